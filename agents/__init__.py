@@ -1,0 +1,1 @@
+"""Citizens, teams, and the harness that runs them."""

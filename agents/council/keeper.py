@@ -1,0 +1,78 @@
+"""Nyx's review. Figures are checked by program first, and only then is a model asked."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agents.citations import cite, draws_on, untraced_figures
+from agents.drafting import CONFIDENT, Draft
+from agents.prompts import build_prompt, clip
+from agents.sitting import Sitting
+from nexus.engines.base import Completion
+from nexus.engines.messages import Message
+
+Verdict = Literal["approve", "revise", "reject"]
+
+WORTH: dict[Verdict, float] = {"approve": 1.0, "revise": 0.5, "reject": 0.0}
+TASK = (
+    "approve: the draft answers the request\n"
+    "revise: it has a mistake or a gap\n"
+    "reject: it does not answer the request at all"
+)
+
+
+class Review(BaseModel):
+    verdict: Verdict
+    score: float | None  # 0 to 1; None if the model's verdict could not be read
+    feedback: str = ""
+    untraced: list[str] = []
+
+
+def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
+    if check_figures and (untraced := _untraced(sitting, draft)):
+        feedback = f"These figures are not in the sources: {', '.join(untraced[:10])}."
+        return Review(verdict="revise", score=WORTH["revise"], feedback=feedback, untraced=untraced)
+
+    tier = sitting.citizen.tier
+    engine = sitting.engine(tier)
+    # The passages that the draft leans on, not all that were found: reading is most of the cost.
+    used = {
+        each.passage for each in cite(draft.text, draft.sources, sitting.run.question).citations
+    }
+    share = engine.window // 3  # in characters, so that even dense scripts fit
+    case = f"{clip(sitting.run.question, share // 2)}\n\nDraft: {clip(draft.text, share)}"
+    messages = build_prompt(
+        engine,
+        f"{sitting.citizen.role_prompt}\n{TASK}",
+        f"{case}\n\nDo you approve, revise or reject the draft? Reply with one word.",
+        sources=[source for source in draft.sources if source.text in used],
+        history=sitting.history[-1:],
+    ).messages
+    choice = sitting.ask(tier, messages, options=tuple(WORTH), lead="Verdict:", max_tokens=16)
+    verdict = _verdict(choice)
+    if verdict == "approve":
+        return Review(verdict=verdict, score=_score(choice))
+    why = [Message("assistant", verdict), Message("user", "In two sentences, what must change?")]
+    feedback = sitting.ask(tier, [*messages, *why], max_tokens=120).text
+    return Review(verdict=verdict, score=_score(choice), feedback=feedback)
+
+
+def _untraced(sitting: Sitting, draft: Draft) -> list[str]:
+    """An answer that draws on no passage is general knowledge, and is marked as that instead."""
+    question = sitting.run.question
+    known = [question, *(exchange.question for exchange in sitting.history)]
+    known += [f"{source.name} {source.page or ''} {source.text}" for source in draft.sources]
+    return untraced_figures(draft.text, known) if draws_on(draft.text, draft.sources) else []
+
+
+def _verdict(choice: Completion) -> Verdict:
+    """A small model's weak objections are noise, and revising for them loses right answers."""
+    is_firm = choice.confidence is None or choice.confidence >= CONFIDENT
+    return next((verdict for verdict in WORTH if verdict == choice.text and is_firm), "approve")
+
+
+def _score(choice: Completion) -> float | None:
+    if not choice.odds:
+        return None
+    weighted = sum(worth * choice.odds.get(verdict, 0) for verdict, worth in WORTH.items())
+    return round(weighted / sum(choice.odds.values()), 2)

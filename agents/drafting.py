@@ -1,0 +1,76 @@
+"""A citizen writes an answer: on the fast model, and again on the deep one if it is unsure."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from pydantic import BaseModel
+
+from agents.citations import cite
+from agents.evidence import GATHER, Evidence
+from agents.prompts import build_prompt
+from agents.sitting import Sitting
+from memory.search import Hit
+from nexus.engines.base import Completion
+from nexus.engines.messages import Message
+from nexus.lineup import Tier
+from projects.events import Reply
+
+CONFIDENT = 0.85
+JUDGED_AFTER = 240  # characters; a long draft that starts unsure is not worth finishing
+
+
+class Draft(BaseModel):
+    text: str
+    tier: Tier
+    confidence: float | None
+    truncated: bool
+    sources: list[Hit]
+    replaces: "Draft | None" = None
+
+    def describe(self) -> str:
+        if self.replaces and self.replaces.confidence is not None:
+            doubt = f"{self.replaces.confidence:.0%}"
+            return f"The fast model was only {doubt} sure, so the deep model wrote it."
+        return f"Written on the {self.tier} model."
+
+
+def should_escalate(tier: Tier, confidence: float | None) -> bool:
+    """An endpoint without log-probabilities gives no confidence, and so no cause for doubt."""
+    unsure = confidence is not None and confidence < CONFIDENT
+    return unsure and tier == "fast" and settings.MODELS.has_deeper_model
+
+
+def write(sitting: Sitting, role: str, tier: Tier, afterword: Sequence[Message] = ()) -> Draft:
+    prompt = build_prompt(
+        sitting.engine(tier),
+        role,
+        sitting.run.question,
+        sources=sitting.output_of(GATHER.key, Evidence).passages,
+        history=sitting.history,
+        afterword=afterword,
+    )
+
+    def is_hopeless(so_far: Completion) -> bool:
+        return len(so_far.text) > JUDGED_AFTER and should_escalate(tier, so_far.confidence)
+
+    completion = sitting.ask(
+        tier, prompt.messages, max_tokens=prompt.max_tokens, aloud=True, cut_short=is_hopeless
+    )
+    draft = Draft(
+        text=completion.text,
+        tier=tier,
+        confidence=completion.confidence,
+        truncated=completion.truncated,
+        sources=prompt.sources,
+    )
+    if should_escalate(tier, draft.confidence):
+        return write(sitting, role, "deep", afterword).model_copy(update={"replaces": draft})
+    return draft
+
+
+def reply_from(sitting: Sitting, draft: Draft) -> Reply:
+    answer, citations = cite(draft.text, draft.sources, sitting.run.question)
+    notices = sitting.output_of(GATHER.key, Evidence).notices
+    if draft.truncated:
+        notices.append("The answer was cut off: it grew too long, or began to repeat itself.")
+    return Reply(answer=answer, confidence=draft.confidence, citations=citations, notices=notices)

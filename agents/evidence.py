@@ -1,0 +1,64 @@
+"""The step that looks in the project's library, for any team."""
+
+import re
+import time
+from datetime import timedelta
+from pathlib import PurePath
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from pydantic import BaseModel
+
+from agents.sitting import Outcome, Sitting
+from memory.models import Document
+from memory.search import Hit, search
+from projects.events import Plan
+from projects.tenancy import tenant
+
+GATHER = Plan(key="gather", kind="gather", title="Search the library")
+
+PASSAGES = 4
+RELATED = 0.2  # cosine similarity under which a passage is taken to be about something else
+PATIENCE = timedelta(seconds=20)  # people upload a file and ask about it straight away
+_ABOUT_THE_LIBRARY = re.compile(r"\b(documents?|files?|pdfs?|summar\w+|upload\w*)\b", re.IGNORECASE)
+
+
+class Evidence(BaseModel):
+    passages: list[Hit]
+    notices: list[str] = []
+
+
+def gather(sitting: Sitting) -> Outcome:
+    run = sitting.run
+    unread = _wait_for_uploads(sitting)
+    queries = [run.question]
+    if sitting.history:  # "And the blankets?" finds little by itself
+        queries.append(f"{run.question} {sitting.history[-1].question}")
+    with tenant(run.organisation_id):
+        hits = search(run.thread.project_id, queries, PASSAGES)
+    passages = [hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, run.question)]
+    notices = (
+        [f"Not searched, because still being read: {unread} of the documents."] if unread else []
+    )
+    found = f"{len(passages) or 'No'} passage{pluralize(len(passages))} found."
+    return Outcome(found, Evidence(passages=passages, notices=notices))
+
+
+def _is_asked_for(hit: Hit, question: str) -> bool:
+    """ "What does the memo say?" is about a document without resembling anything in it."""
+    name = re.escape(PurePath(hit.name).stem)
+    named = re.search(rf"\b{name}\b", question, re.IGNORECASE)
+    return bool(named or _ABOUT_THE_LIBRARY.search(question))
+
+
+def _wait_for_uploads(sitting: Sitting) -> int:
+    run = sitting.run
+    unread = Document.objects.filter(project=run.thread.project_id, status__in=Document.UNREAD)
+    # Only fresh uploads are waited for, so a long import does not slow every question down.
+    while True:
+        with tenant(run.organisation_id):
+            fresh = unread.filter(created_at__range=(timezone.now() - PATIENCE, run.created_at))
+            if not fresh.exists():
+                return unread.count()
+        sitting.lease.check()
+        time.sleep(0.1)

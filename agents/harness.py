@@ -1,0 +1,127 @@
+"""Runs any team: takes one step under a lease, and writes what came of it into the chronicle.
+
+A step reads in one short transaction and writes in another. None is open while a model runs.
+"""
+
+import time
+from contextlib import closing, suppress
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist
+
+from agents.council.procedure import COUNCIL
+from agents.models import Team
+from agents.prompts import Exchange
+from agents.roster import Roster
+from agents.sitting import Outcome, Procedure, Sitting
+from agents.solo import SOLO
+from agents.teams import team_of
+from nexus.errors import ModelError
+from projects import events
+from projects.chronicle import Chronicle
+from projects.errors import Refusal
+from projects.jobs import Lease, LeaseLost
+from projects.live import DraftStream
+from projects.models import Job, Run, Step
+from projects.runs import end_run, plan_steps
+from projects.tenancy import tenant
+
+PROCEDURES: dict[str, Procedure] = {Team.Procedure.COUNCIL: COUNCIL, Team.Procedure.SOLO: SOLO}
+HISTORY_TURNS = 20
+
+
+def open_run(lease: Lease) -> None:
+    with tenant(lease.job.organisation_id):
+        run = _run_of(lease)
+        chronicle = Chronicle(run.thread_id)
+        lease.complete()
+        roster = Roster.of(team_of(chronicle.thread.project_id))
+        chronicle.append(events.RunStarted(run=run.id, team=roster.model_dump()))
+        plan_steps(chronicle, run.id, PROCEDURES[roster.procedure].opening(roster))
+
+
+def take_step(lease: Lease) -> None:
+    sitting = _begin(lease)
+    began = time.perf_counter()
+
+    def spent() -> dict[str, Any]:
+        seconds = round(time.perf_counter() - began, 3)
+        step = sitting.step
+        return {"run": step.run_id, "key": step.key, "calls": sitting.calls, "seconds": seconds}
+
+    with closing(sitting.stream):
+        try:
+            outcome = PROCEDURES[sitting.roster.procedure].steps[sitting.step.kind](sitting)
+            _finish(sitting, outcome, spent())
+        except (ModelError, Refusal) as error:
+            fail(lease, str(error), spent())
+        except LeaseLost:
+            _record_stop(sitting, spent())
+
+
+def fail(lease: Lease, reason: str, spent: dict[str, Any] | None = None) -> None:
+    with tenant(lease.job.organisation_id):
+        run = _run_of(lease)
+        chronicle = Chronicle(run.thread_id)
+        lease.complete()
+        if step := Step.objects.filter(id=lease.job.id).first():
+            spent = spent or {"run": run.id, "key": step.key, "calls": [], "seconds": 0}
+            chronicle.append(events.StepFailed(**spent))
+        end_run(chronicle, events.RunFailed(run=run.id, error=reason))
+
+
+def _run_of(lease: Lease) -> Run:
+    lookup = "id" if lease.job.kind == Job.Kind.RUN else "steps"
+    run = Run.objects.select_related("thread").filter(**{lookup: lease.job.id}).first()
+    if run is None:  # its organisation was deleted, and the job with it
+        raise LeaseLost
+    return run
+
+
+def _begin(lease: Lease) -> Sitting:
+    with tenant(lease.job.organisation_id):
+        run = _run_of(lease)
+        chronicle = Chronicle(run.thread_id)
+        lease.renew()
+        steps = {step.id: step for step in run.steps.all()}
+        step = steps[lease.job.id]
+        chronicle.append(events.StepStarted(run=run.id, key=step.key, attempt=lease.job.fence))
+        earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
+        history = [
+            Exchange(*row) for row in earlier.values_list("question", "answer")[:HISTORY_TURNS]
+        ]
+    return Sitting(
+        lease=lease,
+        run=run,
+        step=step,
+        roster=Roster.model_validate(run.team),
+        history=history[::-1],
+        outputs={
+            each.key: each.output for each in steps.values() if each.status == Step.Status.DONE
+        },
+        stream=DraftStream(run.thread_id, step.id, lease.job.fence),
+    )
+
+
+def _finish(sitting: Sitting, outcome: Outcome, spent: dict[str, Any]) -> None:
+    run = sitting.run
+    output = outcome.output.model_dump(mode="json") if outcome.output else {}
+    with tenant(run.organisation_id):
+        chronicle = Chronicle(run.thread_id)
+        sitting.lease.complete()
+        chronicle.append(events.StepFinished(summary=outcome.summary, output=output, **spent))
+        if outcome.prophecy:
+            chronicle.append(events.ProphecySpoken(run=run.id, text=outcome.prophecy))
+        if outcome.reply:
+            end_run(chronicle, events.RunFinished(run=run.id, **dict(outcome.reply)))
+        else:
+            plan_steps(chronicle, run.id, outcome.then)
+
+
+def _record_stop(sitting: Sitting, spent: dict[str, Any]) -> None:
+    """If the run ended under us, keep what was spent. If another worker has the step, be silent."""
+    with suppress(ObjectDoesNotExist), tenant(sitting.run.organisation_id):
+        chronicle = Chronicle(sitting.run.thread_id)
+        if Step.objects.filter(id=sitting.step.id, status=Step.Status.CANCELLED, seconds=None):
+            unfinished = {"text": sitting.stream.draft.text}
+            chronicle.append(events.StepStopped(output=unfinished, **spent))

@@ -1,0 +1,82 @@
+"""A thread's page, and what can be done on it."""
+
+from uuid import UUID, uuid4, uuid5
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from agents.pages.scene import whole_scene
+from projects.access import MemberRequest, member_view
+from projects.errors import Refusal
+from projects.models import Project, Run, Thread
+from projects.runs import cancel_run, post_message
+
+
+class MessageForm(forms.Form):
+    text = forms.CharField(required=False)
+    key = forms.UUIDField()  # drawn with the form, so that sending it twice asks once
+
+
+@member_view
+@require_POST
+def open_thread(request: MemberRequest, project: UUID) -> HttpResponse:
+    threads = get_object_or_404(Project, id=project).threads
+    text, key = _message(request)
+    opened, _ = threads.get_or_create(id=uuid5(project, key))
+    post_message(opened, text, request.membership.user_id, key)
+    slug = request.membership.organisation.slug
+    return HttpResponseClientRedirect(reverse("thread", args=[slug, opened.id]))
+
+
+@member_view
+@require_safe
+def thread(request: MemberRequest, thread: UUID) -> HttpResponse:
+    found = get_object_or_404(Thread.objects.select_related("project"), id=thread)
+    page = request.GET.get("page")
+    context = {"thread": found, "key": uuid4(), "scene": whole_scene(found, page)}
+    return render(request, "thread/page.html", context)
+
+
+@member_view
+@require_POST
+def send(request: MemberRequest, thread: UUID) -> HttpResponse:
+    """The reply is only a fresh key: the message itself comes back over the socket."""
+    found = get_object_or_404(Thread, id=thread)
+    text, key = _message(request)
+    post_message(found, text, request.membership.user_id, key)
+    return render(request, "thread/key.html", {"key": uuid4()})
+
+
+@member_view
+@require_POST
+def stop(request: MemberRequest, run: UUID) -> HttpResponse:
+    cancel_run(get_object_or_404(Run, id=run))
+    return HttpResponse(status=204)
+
+
+@member_view
+@require_safe
+def citation(request: MemberRequest, run: UUID, number: int) -> HttpResponse:
+    found = get_object_or_404(Run.objects.select_related("thread__project"), id=run)
+    if not 1 <= number <= len(found.citations):
+        raise Http404
+    cited = found.citations[number - 1]
+    before, quote, after = " ".join(cited["passage"].split()).partition(cited["quote"])
+    context = {
+        "citation": cited,
+        "passage": {"before": before, "quote": quote, "after": after},
+        "thread": found.thread,
+        "is_kept": found.thread.project.documents.filter(id=cited["document"]).exists(),
+    }
+    return render(request, f"thread/{'source' if request.htmx else 'source_page'}.html", context)
+
+
+def _message(request: MemberRequest) -> tuple[str, str]:
+    form = MessageForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("This message cannot be sent. Reload the page and try again.")
+    return form.cleaned_data["text"], str(form.cleaned_data["key"])

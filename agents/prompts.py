@@ -1,0 +1,77 @@
+"""Builds a prompt that fits the model's window, and always keeps the role and the question."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from agents.citations import without_markers
+from memory.search import Hit
+from nexus.engines.base import Engine
+from nexus.engines.messages import Message
+from projects.errors import Refusal
+
+REPLY_TOKENS = 2048
+MESSAGE_OVERHEAD = 12  # tokens that a chat template may put around each message
+
+
+class Exchange(NamedTuple):
+    question: str
+    answer: str
+
+
+class Prompt(NamedTuple):
+    messages: list[Message]
+    sources: list[Hit]  # those that fitted; the first is [1]
+    max_tokens: int
+
+
+def build_prompt(
+    engine: Engine,
+    role: str,
+    question: str,
+    *,
+    sources: Sequence[Hit] = (),
+    history: Sequence[Exchange] = (),
+    afterword: Sequence[Message] = (),
+) -> Prompt:
+    """Room goes first to the role, question and afterword, then sources, then the latest turns."""
+
+    def cost(*texts: str) -> int:
+        return sum(engine.count_tokens(text) + MESSAGE_OVERHEAD for text in texts)
+
+    max_tokens = min(REPLY_TOKENS, engine.window // 4)
+    room = engine.window - max_tokens - cost(role, question, "")
+    if room < 0:
+        raise Refusal(
+            f"This message is too long for {engine.name}, which reads {engine.window:,} tokens. "
+            "Shorten it, or upload the text as a document."
+        )
+    if cost(*(message.content for message in afterword)) > room:
+        afterword = afterword[-1:]  # the feedback alone, without the draft that it is about
+    room -= cost(*(message.content for message in afterword))
+
+    shown, blocks = [], []
+    for source in sources:
+        block = f"[{len(shown) + 1}] {source.name}\n{source.text}"
+        if cost(block) <= room:
+            room -= cost(block)
+            shown.append(source)
+            blocks.append(block)
+
+    turns: list[Message] = []
+    for exchange in reversed(history):
+        room -= cost(*exchange)
+        if room < 0:
+            break
+        # An old answer's [1] would be taken for this turn's first source.
+        answer = without_markers(exchange.answer)
+        turns[:0] = [Message("user", exchange.question), Message("assistant", answer)]
+
+    if blocks:
+        question = "Sources:\n" + "\n\n".join(blocks) + f"\n\nQuestion: {question}"
+    messages = [Message("system", role), *turns, Message("user", question), *afterword]
+    return Prompt(messages, shown, max_tokens)
+
+
+def clip(text: str, length: int) -> str:
+    """Keep both ends: a long message tends to ask its question first or last."""
+    return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"

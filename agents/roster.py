@@ -1,0 +1,37 @@
+"""A team as a run sees it: a copy taken at the start, which later edits do not disturb."""
+
+from pydantic import BaseModel, ConfigDict
+
+from agents.models import Team
+from nexus.lineup import Tier
+
+
+class Member(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    handle: str
+    name: str
+    title: str
+    role_prompt: str
+    tier: Tier
+
+
+class Roster(BaseModel):
+    name: str
+    version: int
+    goal: str
+    procedure: str
+    members: list[Member]
+
+    @classmethod
+    def of(cls, team: Team) -> "Roster":
+        return cls(
+            name=team.name,
+            version=team.version,
+            goal=team.goal,
+            procedure=team.procedure,
+            members=[Member.model_validate(citizen) for citizen in team.citizens.all()],
+        )
+
+    def __getitem__(self, handle: str) -> Member:
+        return {member.handle: member for member in self.members}[handle]

@@ -1,0 +1,88 @@
+"""One step as a team's procedure sees it: what is known so far, and the way to the models."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from django.conf import settings
+from pydantic import BaseModel
+
+from agents.prompts import Exchange
+from agents.roster import Member, Roster
+from nexus.engines.base import Completion, Engine, Request
+from nexus.engines.messages import Message
+from nexus.lineup import Tier
+from projects.events import ModelCall, Plan, Reply
+from projects.jobs import Lease
+from projects.live import DraftStream
+from projects.models import Run, Step
+
+Output = TypeVar("Output", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: str = ""  # one line for people
+    output: BaseModel | None = None  # for later steps, and the chronicle
+    then: Sequence[Plan] = ()
+    prophecy: str = ""
+    reply: Reply | None = None  # ends the run
+
+
+class Procedure(NamedTuple):
+    """How a team works: its first steps, and what to do for each kind of step."""
+
+    opening: Callable[[Roster], Sequence[Plan]]
+    steps: Mapping[str, Callable[["Sitting"], Outcome]]
+
+
+@dataclass
+class Sitting:
+    lease: Lease
+    run: Run
+    step: Step
+    roster: Roster
+    history: list[Exchange]  # oldest first
+    outputs: dict[str, dict[str, Any]]  # of the finished steps, by key
+    stream: DraftStream
+    calls: list[ModelCall] = field(default_factory=list)
+
+    @property
+    def citizen(self) -> Member:
+        return self.roster[self.step.citizen]
+
+    def output_of(self, key: str, shape: type[Output]) -> Output:
+        return shape.model_validate(self.outputs[key])
+
+    def engine(self, tier: Tier) -> Engine:
+        engine: Engine = settings.MODELS.engine(tier)
+        return engine
+
+    def ask(
+        self,
+        tier: Tier,
+        messages: Sequence[Message],
+        *,
+        aloud: bool = False,
+        cut_short: Callable[[Completion], bool] = lambda _: False,
+        **request: Any,
+    ) -> Completion:
+        """Call a model, and record the call however it ends. `aloud` streams it to open pages."""
+        engine = self.engine(tier)
+        self.lease.renew()  # not the heartbeat's word for it: after Stop, no call may begin
+        began = time.perf_counter()
+        generation = engine.start(Request(messages, str(self.run.organisation_id), **request))
+        try:
+            for draft in generation.drafts():
+                self.lease.check()
+                if aloud:
+                    self.stream.show(draft)
+                so_far = Completion(draft, generation.confidence_in(draft), truncated=True)
+                if cut_short(so_far):
+                    return so_far
+            return generation.result()
+        finally:
+            generation.cancel()
+            seconds = round(time.perf_counter() - began, 3)
+            self.calls.append(ModelCall(tier=tier, seconds=seconds, **asdict(generation.usage)))

@@ -1,0 +1,31 @@
+from django import template
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from agents.pages.markdown import render_markdown
+from projects.models import Run
+
+register = template.Library()
+
+EMBLEMS = ("sibyl", "ada", "thoth", "hepha", "nyx")
+
+
+@register.simple_tag
+def decree(run: Run, slug: str) -> SafeString:
+    links = [reverse("citation", args=[slug, run.id, each["number"]]) for each in run.citations]
+    return mark_safe(render_markdown(run.answer, links))
+
+
+@register.filter
+def emblem(handle: str) -> str:
+    return handle if handle in EMBLEMS else "citizen"
+
+
+@register.filter
+def model_name(name: str) -> str:
+    return name.rpartition("/")[2].partition("-GGUF:")[0].removesuffix(".gguf")
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"

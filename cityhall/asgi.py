@@ -1,0 +1,15 @@
+"""The web process. `cityhall web` sets Django up and then serves `application`."""
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.handlers.asgi import ASGIHandler
+
+from agents.urls import sockets
+from cityhall.guards import BodyLimit, SameOrigin
+
+application = ProtocolTypeRouter(
+    {
+        "http": BodyLimit(ASGIHandler()),
+        "websocket": SameOrigin(AuthMiddlewareStack(URLRouter(sockets))),
+    }
+)

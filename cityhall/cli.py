@@ -1,0 +1,133 @@
+"""The `cityhall` command. Apps are imported inside each command, once Django has been set up."""
+
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from cityhall.network import listen
+from cityhall.services.processes import end_with_parent, is_supervised
+from cityhall.startup import city_hall, set_up_django
+from nexus.errors import ModelError
+from projects.broker import QUEUES
+from projects.errors import Refusal
+
+host_option = click.option("--host", default="127.0.0.1", show_default=True)
+port_option = click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True)
+
+
+@click.group()
+@click.version_option(package_name="cityhall-agents")
+def cityhall() -> None:
+    """Put problems to teams of AI agents, on your own documents and your own hardware."""
+
+
+@cityhall.command()
+@host_option
+@port_option
+def serve(host: str, port: int) -> None:
+    """Run everything on this machine: database, Redis, web and workers."""
+    with listen(host, port) as listener, city_hall() as servers:
+        from cityhall.commands.serve import supervise
+
+        supervise(listener, servers)
+
+
+@cityhall.command()
+@host_option
+@port_option
+@click.option("--socket", "handle", type=int, hidden=True)
+def web(host: str, port: int, handle: int | None) -> None:
+    """Run only the pages and the API."""
+    listener = listen(host, port) if handle is None else socket.socket(fileno=handle)
+    with listener, _one_role():
+        from cityhall.commands.web import run
+
+        run(listener)
+
+
+@cityhall.command()
+@click.option("--queues", default=",".join(QUEUES), show_default=True, help="Separated by commas.")
+def worker(queues: str) -> None:
+    """Run only a worker."""
+    names = list(dict.fromkeys(name.strip() for name in queues.split(",")))
+    if not set(names) <= set(QUEUES):
+        raise click.BadParameter(f"choose among {', '.join(QUEUES)}", param_hint="--queues")
+    with _one_role():
+        from worker.main import run
+
+        run(names)
+
+
+@cityhall.command()
+def migrate() -> None:
+    """Bring the database up to date. `serve`, `ask` and `token` do this themselves."""
+    with city_hall():
+        click.echo("The database is up to date.")
+
+
+@cityhall.command()
+@click.argument("question")
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A document to answer from. Repeat it for more.",
+)
+@click.option("--team", default="council", show_default=True, help="A name, or a SwarmSpec file.")
+@click.option("--org", help="Use this organisation's teams, and keep the project there.")
+@click.option("--json", "as_json", is_flag=True, help="Print the run object.")
+def ask(question: str, files: tuple[Path, ...], team: str, org: str | None, as_json: bool) -> None:
+    """Ask one question, starting whatever is not running yet."""
+    with city_hall():
+        from cityhall.commands.ask import ask_once, print_run
+
+        run = ask_once(question, files, team, org)
+    print_run(run, as_json=as_json)
+    sys.exit(0 if run["status"] == "done" else 1)
+
+
+@cityhall.command()
+@click.option("--org", required=True, metavar="SLUG")
+@click.option("--email", required=True, metavar="ADDRESS")
+def token(org: str, email: str) -> None:
+    """Print an API token, creating the organisation and its owner if they are absent."""
+    with city_hall():
+        from projects.organisations import ensure_owner, issue_token
+
+        membership = ensure_owner(org, email)
+        secret = issue_token(membership)
+    click.echo(f"A token for {membership.user}, {membership.role} of {org}:", err=True)
+    click.echo(secret)
+
+
+@contextmanager
+def _one_role() -> Iterator[None]:
+    if is_supervised():  # the parent has started and checked everything
+        end_with_parent()
+        set_up_django()
+        yield
+    else:
+        with city_hall(migrate=False):
+            yield
+
+
+def main() -> None:
+    # Unwind as for Ctrl-C, so that all that was started is stopped.
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if ending != signal.SIGHUP or signal.getsignal(ending) != signal.SIG_IGN:  # nohup
+            signal.signal(ending, _interrupt)
+    try:
+        cityhall(prog_name="cityhall")
+    except (Refusal, ModelError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def _interrupt(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a second one must not cut the clean-up short
+    raise KeyboardInterrupt

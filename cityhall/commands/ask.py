@@ -1,0 +1,127 @@
+"""One run from the terminal, through the same actions and workers as a page would use."""
+
+import json
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import click
+from rest_framework.utils.encoders import JSONEncoder
+
+from agents.teams import create_project, save_team
+from cityhall.commands.serve import fetch_models
+from cityhall.services.processes import Children
+from memory.documents import add_document
+from memory.models import Document
+from projects import broker
+from projects.api.serializers import RunSerializer
+from projects.errors import Refusal
+from projects.models import Organisation, Project, Run
+from projects.runs import cancel_run, post_message
+from projects.tenancy import tenant
+
+POLL_SECONDS = 0.1
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def ask_once(question: str, files: Sequence[Path], team: str, slug: str | None) -> dict[str, Any]:
+    with _organisation(slug) as organisation, Children() as children:
+        with tenant(organisation):
+            project = _prepare(files, team)
+        queues = broker.QUEUES if files else (broker.STEPS,)
+        if not all(map(broker.is_staffed, queues)):
+            fetch_models()
+
+        def wait_until(is_done: Callable[[], bool]) -> None:
+            while True:
+                for queue in queues:
+                    if not broker.is_staffed(queue):
+                        children.keep("worker", f"--queues={queue}")
+                with tenant(organisation):
+                    if is_done():
+                        return
+                time.sleep(POLL_SECONDS)
+
+        wait_until(lambda: not project.documents.filter(status__in=Document.UNREAD).exists())
+        with tenant(organisation):
+            _report_reading(project)
+            run = post_message(project.threads.create(), question, author=None)
+        told: set[UUID] = set()
+        try:
+            wait_until(lambda: _report_steps(run, told))
+        finally:
+            with tenant(organisation):
+                cancel_run(run)  # nothing, unless we were interrupted
+        with tenant(organisation):
+            return dict(RunSerializer(run).data)
+
+
+@contextmanager
+def _organisation(slug: str | None) -> Iterator[UUID]:
+    if slug is not None:
+        if found := Organisation.objects.filter(slug=slug).first():
+            yield found.id
+            return
+        raise Refusal(f"There is no organisation called {slug}.")
+    # It has no members, and it leaves nothing behind.
+    passing = Organisation.objects.create(name="Terminal", slug=f"ask-{secrets.token_hex(8)}")
+    try:
+        yield passing.id
+    finally:
+        with tenant(passing.id):
+            passing.delete()
+
+
+def _prepare(files: Sequence[Path], team: str) -> Project:
+    if team.endswith((".yaml", ".yml")):
+        try:
+            team = save_team(Path(team).read_text(encoding="utf-8-sig")).team.name
+        except (OSError, UnicodeError) as error:
+            raise Refusal(f"Cannot read {team}: {error}") from error
+    project = create_project("From the terminal", team)
+    for path in files:
+        with path.open("rb") as file:
+            add_document(project, click.format_filename(path.name), file)
+    return project
+
+
+def _report_reading(project: Project) -> None:
+    for document in project.documents.all():
+        if document.error:
+            raise Refusal(f"{document.name}: {document.error}")
+        if document.warning:
+            _say(f"{document.name}: {document.warning}", err=True)
+
+
+def _report_steps(run: Run, told: set[UUID]) -> bool:
+    run.refresh_from_db()
+    for step in run.steps.filter(status="done").exclude(id__in=told):
+        told.add(step.id)
+        _say(f"{step.number}. {step.title}. {step.summary}", err=True)
+    return not run.is_open
+
+
+def print_run(run: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(run, cls=JSONEncoder, indent=2))
+        return
+    if run["status"] != "done":
+        _say(f"Error: {run['error'] or 'The run was stopped.'}", err=True)
+        return
+    _say("", err=True)
+    _say(run["answer"])
+    for citation in run["citations"]:
+        page = f", page {citation['page']}" if citation["page"] else ""
+        _say(f'\n[{citation["number"]}] {citation["name"]}{page}: "{citation["quote"]}"')
+    for notice in run["notices"]:
+        _say(f"\nNote: {notice}")
+
+
+def _say(text: str, *, err: bool = False) -> None:
+    """Documents and models do not get to send commands to the terminal."""
+    click.echo(_CONTROL.sub("", text), err=err)

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import include, path
+from django.views.defaults import page_not_found
+
+import agents.urls
+import memory.urls
+import projects.urls
+from agents.admin import site
+from cityhall.health import healthz
+
+urlpatterns = [
+    *projects.urls.pages,
+    path(
+        "o/<slug:slug>/", include(agents.urls.organisation_pages + memory.urls.organisation_pages)
+    ),
+    path("api/v1/", include(projects.urls.api + memory.urls.api + agents.urls.api)),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", site.urls),
+    path("healthz", healthz),
+]
+
+
+def handler404(request: HttpRequest, exception: Any) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "Not found."}, status=404)
+    return page_not_found(request, exception)

@@ -1,0 +1,1 @@
+"""A project's library: documents, their passages, and search."""

@@ -1,0 +1,1 @@
+"""Model engines and the model store. Nothing here imports Django."""

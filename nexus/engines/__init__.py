@@ -1,0 +1,1 @@
+"""One interface to language models, with a local and a remote engine behind it."""

@@ -1,0 +1,122 @@
+"""What the rest of City Hall knows about a language model."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple, Protocol
+
+from nexus.engines.messages import Message
+from nexus.engines.reasoning import split_reasoning
+from nexus.errors import ModelError
+
+DRAFT_INTERVAL = 0.06  # seconds; text is handed on in batches, not token by token
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[Message]
+    owner: str  # cached prompts are reused only for the same owner
+    max_tokens: int = 1024
+    temperature: float = 0.0
+    options: Sequence[str] = ()  # if given, the reply is a choice among these single words
+    lead: str = ""  # words put in the model's mouth, where the engine can; not part of the reply
+
+
+@dataclass
+class Usage:
+    model: str
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    estimated: bool = False  # the endpoint reported no counts
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str  # for a choice: the chosen option, or "" if the model named none
+    confidence: float | None  # geometric mean of the tokens' probabilities, if they are known
+    truncated: bool = False
+    odds: dict[str, float] = field(default_factory=dict)
+
+
+class Piece(NamedTuple):
+    text: str
+    logprobs: Sequence[float] = ()
+
+
+class Generation:
+    """A reply in the making. The engine's thread fills it in while the caller's thread reads it."""
+
+    def __init__(self, request: Request, usage: Usage) -> None:
+        self.request = request
+        self.usage = usage
+        self.pieces: list[Piece] = []
+        self.odds: dict[str, float] = {}
+        self.truncated = False
+        self.cancelled = False
+        self.on_cancel: Callable[[], object] = lambda: None
+        self._error: BaseException | None = None
+        self._finished = threading.Event()
+        self._begun = threading.Event()
+
+    def add(self, piece: Piece) -> None:
+        self.pieces.append(piece)
+        self._begun.set()
+
+    def finish(self, error: BaseException | None = None) -> None:
+        self._error = error
+        self._finished.set()
+        self._begun.set()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.on_cancel()
+
+    @property
+    def raw_text(self) -> str:
+        """Valid text: JSON can carry a NUL, or half of a surrogate pair in each of two chunks."""
+        text = "".join([piece.text for piece in self.pieces]).replace("\0", "")
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def drafts(self) -> Iterator[str]:
+        """The answer so far, at short intervals, even while the model is silent.
+
+        A draft usually extends the one before it, but shrinks if that proves to be reasoning.
+        """
+        self._begun.wait(DRAFT_INTERVAL)
+        while not self._finished.is_set():
+            yield split_reasoning(self.raw_text, finished=False).answer
+            (self._finished if self._begun.is_set() else self._begun).wait(DRAFT_INTERVAL)
+
+    def result(self) -> Completion:
+        self._finished.wait()
+        if self._error:
+            raise self._error
+        answer = split_reasoning(self.raw_text).answer
+        if not answer and not self.request.options:
+            cause = "used up its tokens on reasoning" if self.truncated else "sent an empty reply"
+            raise ModelError(f"The model {self.usage.model} {cause} and gave no answer.")
+        return Completion(answer, self.confidence_in(answer), self.truncated, self.odds)
+
+    def confidence_in(self, answer: str) -> float | None:
+        """Only the last pieces count, those that spell the answer: reasoning comes before them."""
+        logprobs: list[float] = []
+        remaining = len(answer)
+        for piece in reversed(self.pieces):
+            if remaining <= 0:
+                break
+            logprobs += piece.logprobs
+            remaining -= len(piece.text)
+        return math.exp(fmean(logprobs)) if logprobs else None
+
+
+class Engine(Protocol):
+    name: str
+    window: int  # tokens of prompt and reply together
+
+    def count_tokens(self, text: str) -> int: ...
+
+    def start(self, request: Request) -> Generation:
+        """Begin a reply and return at once. Safe to call from many threads."""

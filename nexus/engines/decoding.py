@@ -1,0 +1,79 @@
+"""Turns logits into a reply: the next token of a text, or a choice among options."""
+
+import codecs
+from collections.abc import Sequence
+
+import numpy as np
+
+from nexus.engines.base import Generation, Piece
+from nexus.engines.llama_runtime import Logits, Runtime
+
+LOOP_SPAN = 96  # tokens of pure repetition, three rounds at least, that count as being stuck
+LOOP_CHECK_INTERVAL = 16
+
+
+def log_softmax(logits: Logits) -> Logits:
+    shifted: Logits = logits - logits.max()
+    return shifted - np.log(np.exp(shifted).sum())
+
+
+def is_looping(tokens: Sequence[int]) -> bool:
+    """Small models can repeat themselves for ever. A penalty would also bend copied figures."""
+    for period in range(1, len(tokens) // 3 + 1):
+        span = max(LOOP_SPAN, 3 * period)
+        if span <= len(tokens) and tokens[-span:-period] == tokens[period - span :]:
+            return True
+    return False
+
+
+class Decoder:
+    """One request's way through the model."""
+
+    def __init__(self, runtime: Runtime, generation: Generation, prompt: list[int]) -> None:
+        self.generation = generation
+        self.tokens = list(prompt)  # the prompt, then the reply
+        self._runtime = runtime
+        self._request = request = generation.request
+        self._prompt_length = len(prompt)
+        reply_length = 1 if request.options else request.max_tokens
+        self.size = min(len(prompt) + reply_length, runtime.window)
+        # One character can span several tokens.
+        self._utf8 = codecs.getincrementaldecoder("utf-8")("replace")
+        self._random = np.random.default_rng()
+
+    def advance(self, logits: Logits) -> bool:
+        """Take one step, and say whether the reply is complete."""
+        self.generation.usage.completion_tokens += 1
+        if self._request.options:
+            self._choose(logits)
+            return True
+        return self._write(log_softmax(logits))
+
+    def _write(self, logprobs: Logits) -> bool:
+        if temperature := self._request.temperature:
+            token = int(np.argmax(logprobs / temperature + self._random.gumbel(size=len(logprobs))))
+        else:
+            token = int(np.argmax(logprobs))
+        if self._runtime.ends_reply(token):
+            return True
+        self.tokens.append(token)
+        text = self._utf8.decode(self._runtime.piece(token))
+        self.generation.add(Piece(text, [float(logprobs[token])]))
+        written = len(self.tokens) - self._prompt_length
+        self.generation.truncated = len(self.tokens) >= self.size or (
+            written % LOOP_CHECK_INTERVAL == 0 and is_looping(self.tokens[self._prompt_length :])
+        )
+        return self.generation.truncated
+
+    def _choose(self, logits: Logits) -> None:
+        options = self._request.options
+        scores = [np.logaddexp.reduce(logits[self._first_tokens(option)]) for option in options]
+        logprobs = log_softmax(np.array(scores, dtype=np.float32))
+        best = int(np.argmax(logprobs))
+        self.generation.odds = dict(zip(options, np.exp(logprobs).tolist(), strict=True))
+        self.generation.add(Piece(options[best], [float(logprobs[best])]))
+
+    def _first_tokens(self, option: str) -> list[int]:
+        space = " " if self._request.lead else ""
+        spellings = (option.lower(), option.capitalize())
+        return list({self._runtime.tokenize(space + spelling)[0] for spelling in spellings})

@@ -1,0 +1,197 @@
+"""The engine for any server that speaks OpenAI's chat completions."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+import openai
+from openai.types.chat import ChatCompletionChunk
+
+from nexus.engines.base import Generation, Piece, Request, Usage
+from nexus.engines.messages import alternate, without_system
+from nexus.engines.reasoning import split_reasoning
+from nexus.errors import ModelError
+from nexus.loop import in_background
+
+logger = logging.getLogger(__name__)
+
+BYTES_PER_TOKEN = 3  # errs towards too many tokens, so that a prompt measured by it fits
+REASONING_TOKENS = 4096  # added to the cap once a model is known to reason
+RETRIES = 3  # the SDK's, for 429, 5xx and lost connections; it honours Retry-After
+TIMEOUT = openai.Timeout(300, connect=10)  # seconds of silence; a busy CPU server reads slowly
+
+
+@dataclass(frozen=True)
+class Dialect:
+    logprobs: bool = True
+    usage: bool = True
+    system_role: bool = True
+    classic_sampling: bool = True  # `temperature` and `max_tokens`, which reasoning models refuse
+
+
+# Servers refuse what they lack with a 400 in words of their own, so plainer forms are tried in turn.
+DIALECTS = (
+    Dialect(),
+    Dialect(logprobs=False),
+    Dialect(usage=False),
+    Dialect(logprobs=False, usage=False),
+    Dialect(logprobs=False, classic_sampling=False),
+    Dialect(logprobs=False, usage=False, system_role=False),
+)
+
+
+class EndpointEngine:
+    def __init__(self, name: str, *, base_url: str, api_key: str, window: int) -> None:
+        self.name = name
+        self.window = window
+        self._client = openai.AsyncOpenAI(
+            base_url=base_url, api_key=api_key or "none", timeout=TIMEOUT, max_retries=RETRIES
+        )
+        self._dialect = DIALECTS[0]
+        self._reasons = False
+
+    def count_tokens(self, text: str) -> int:
+        return -(-len(text.encode()) // BYTES_PER_TOKEN)
+
+    def start(self, request: Request) -> Generation:
+        generation = Generation(request, Usage(self.name))
+        # Cancelling the task closes the connection, even one that has not answered yet.
+        generation.on_cancel = in_background(self._complete(generation)).cancel
+        return generation
+
+    async def _complete(self, generation: Generation) -> None:
+        try:
+            had_room_to_reason = self._reasons
+            await self._stream(generation)
+            if generation.truncated and self._reasons and not had_room_to_reason:
+                generation.pieces = []
+                await self._stream(generation)
+            if generation.request.options:
+                _read_choice(generation)
+        except (openai.OpenAIError, httpx2.HTTPError, ValueError) as error:
+            logger.warning("The endpoint failed for %s: %r", self.name, error)
+            generation.finish(ModelError(_explain(error, self.name)))
+        except Exception as error:
+            generation.finish(error)
+        else:
+            generation.finish()
+
+    async def _stream(self, generation: Generation) -> None:
+        usage = generation.usage
+        # Usage arrives last or never, so it is estimated until then.
+        prompt_before, completion_before = usage.prompt_tokens, usage.completion_tokens
+        usage.prompt_tokens += self._prompt_size(generation.request)
+        usage.estimated = True
+        finish_reason = None
+        async with await self._open(generation.request) as stream:
+            async for chunk in stream:
+                usage.model = chunk.model or usage.model
+                finish_reason = self._take(chunk, generation) or finish_reason
+                if chunk.usage and chunk.usage.prompt_tokens:
+                    usage.prompt_tokens = prompt_before + chunk.usage.prompt_tokens
+                    usage.completion_tokens = completion_before + chunk.usage.completion_tokens
+                    details = chunk.usage.prompt_tokens_details
+                    usage.cached_tokens = (details.cached_tokens or 0) if details else 0
+                    usage.estimated = False
+        if finish_reason is None:
+            raise ModelError(f"The endpoint broke off its reply from {self.name}. Ask again.")
+        if finish_reason == "content_filter":
+            raise ModelError(f"The endpoint's content filter stopped the reply from {self.name}.")
+        generation.truncated = finish_reason == "length"
+        self._reasons |= bool(split_reasoning(generation.raw_text).reasoning)
+
+    def _take(self, chunk: ChatCompletionChunk, generation: Generation) -> str | None:
+        if not chunk.choices:
+            return None
+        choice = chunk.choices[0]
+        text = getattr(choice.delta, "content", None)
+        thought = any(
+            getattr(choice.delta, name, "") for name in ("reasoning", "reasoning_content")
+        )
+        self._reasons |= thought
+        if text or thought:
+            generation.usage.completion_tokens += 1
+        if text:
+            tokens = (choice.logprobs.content or []) if choice.logprobs else []
+            generation.add(Piece(text, [token.logprob for token in tokens]))
+        return choice.finish_reason
+
+    async def _open(self, request: Request) -> openai.AsyncStream[ChatCompletionChunk]:
+        refusals = []
+        for dialect in dict.fromkeys((self._dialect, *DIALECTS)):
+            try:
+                stream: openai.AsyncStream[ChatCompletionChunk]
+                stream = await self._client.chat.completions.create(
+                    stream=True, **self._arguments(request, dialect)
+                )
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as refusal:
+                refusals.append(refusal)
+            else:
+                self._dialect = dialect
+                return stream
+        raise refusals[0]
+
+    def _arguments(self, request: Request, dialect: Dialect) -> dict[str, Any]:
+        messages = (alternate if dialect.system_role else without_system)(request.messages)
+        cap = request.max_tokens
+        if self._reasons or not dialect.classic_sampling:
+            cap = max(cap, min(cap + REASONING_TOKENS, self.window - self._prompt_size(request)))
+        arguments: dict[str, Any] = {
+            "model": self.name,
+            "messages": [message._asdict() for message in messages],
+        }
+        if dialect.classic_sampling:
+            arguments |= {"max_tokens": cap, "temperature": request.temperature}
+        else:
+            arguments["max_completion_tokens"] = cap
+        if dialect.logprobs:
+            arguments["logprobs"] = True
+        if dialect.usage:
+            arguments["stream_options"] = {"include_usage": True}
+        return arguments
+
+    def _prompt_size(self, request: Request) -> int:
+        return sum(self.count_tokens(message.content) for message in request.messages)
+
+
+def named_option(answer: str, options: Sequence[str]) -> str:
+    """The option that opens the answer or follows a label: "I cannot approve" names none."""
+    words = "|".join(map(re.escape, options))
+    found = re.search(rf"(?:^|:)\W{{0,8}}({words})(?:d|ed)?\b", answer, re.IGNORECASE)
+    return found[1].lower() if found else ""
+
+
+def _read_choice(generation: Generation) -> None:
+    answer = split_reasoning(generation.raw_text).answer
+    option = named_option(answer.removeprefix(generation.request.lead), generation.request.options)
+    # The option's first token carries the decision; the rest only spell it out.
+    openings = [
+        piece.logprobs[:1]
+        for piece in generation.pieces
+        if (word := piece.text.strip(' \n"*').lower()) and option.startswith(word)
+    ]
+    generation.pieces = [Piece(option, openings[-1] if openings else ())]
+    generation.truncated = False
+    if option:
+        generation.odds = {option: generation.confidence_in(option) or 1.0}
+
+
+def _explain(error: Exception, model: str) -> str:
+    """The endpoint's own words stay in the log: they can quote a key or an internal address."""
+    if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
+        return f"The endpoint for {model} did not answer in time."
+    if isinstance(error, openai.APIConnectionError | httpx2.HTTPError):
+        return f"The endpoint for {model} could not be reached, or dropped the connection."
+    if not isinstance(error, openai.APIStatusError):
+        return f"The endpoint for {model} sent an error or a reply that could not be read."
+    advice = {
+        400: "If the prompt was too long for it, lower CITYHALL_CONTEXT_TOKENS.",
+        401: "Check OPENAI_API_KEY.",
+        403: "Check OPENAI_API_KEY.",
+        404: "Check OPENAI_BASE_URL and the model's name.",
+        429: "It is over its rate limit; ask again shortly.",
+    }.get(error.status_code, "The worker's log has its words.")
+    return f"The endpoint for {model} answered {error.status_code}. {advice}"

@@ -1,0 +1,61 @@
+"""The engine for GGUF files, run in this process by llama.cpp."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+from nexus.engines.base import Generation, Request, Usage
+from nexus.engines.decoding import Decoder
+from nexus.engines.llama_runtime import Runtime
+from nexus.engines.messages import Message, alternate, without_system
+from nexus.engines.scheduler import Scheduler
+from nexus.errors import ModelError
+
+ZERO_WIDTH_SPACE = "\u200b"
+
+
+class LocalEngine:
+    def __init__(self, name: str, path: Path, *, window: int, threads: int, gpu: bool) -> None:
+        self.name = name
+        self._runtime = runtime = Runtime(path, window=window, threads=threads, gpu=gpu)
+        self.window = runtime.window
+        if not runtime.chat_template():
+            raise ModelError(f"{name} has no chat template. Choose an instruction-tuned model.")
+        self._begin, end = runtime.boundary_tokens()
+        self._formatter = Jinja2ChatFormatter(runtime.chat_template(), end, self._begin)
+        self._control = re.compile("|".join(map(re.escape, runtime.control_texts())) or "(?!)")
+        self._scheduler = Scheduler(runtime)
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._runtime.tokenize(self._defuse(text)))
+
+    def start(self, request: Request) -> Generation:
+        prompt = self.prompt_tokens(request)
+        if len(prompt) >= self.window:
+            raise ModelError(
+                f"The prompt has {len(prompt):,} tokens, but {self.name} reads {self.window:,}."
+            )
+        generation = Generation(request, Usage(self.name, prompt_tokens=len(prompt)))
+        self._scheduler.submit(Decoder(self._runtime, generation, prompt))
+        return generation
+
+    def prompt_tokens(self, request: Request) -> list[int]:
+        messages = alternate(Message(role, self._defuse(text)) for role, text in request.messages)
+        try:
+            prompt = self._render(messages)
+        except ValueError:  # how a template says that it has no system role
+            prompt = self._render(without_system(messages))
+        if self._runtime.wants_begin_token() and not prompt.startswith(self._begin):
+            prompt = self._begin + prompt
+        return self._runtime.tokenize(prompt + self._defuse(request.lead))
+
+    def _render(self, messages: Sequence[Message]) -> str:
+        turns: list[Any] = [message._asdict() for message in messages]
+        return self._formatter(messages=turns).prompt
+
+    def _defuse(self, text: str) -> str:
+        """Keep a document that spells a control token from ending its turn and starting another."""
+        return self._control.sub(lambda found: ZERO_WIDTH_SPACE.join(found[0]), text)

@@ -1,0 +1,1 @@
+"""Fetches, converts and keeps model files. Only this package knows about model families."""

@@ -1,0 +1,1 @@
+"""Organisations and their walls, projects, threads, runs and the chronicle."""

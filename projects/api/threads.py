@@ -1,0 +1,63 @@
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from projects.api import serializers
+from projects.api.base import TenantView, validated
+from projects.events import MessagePosted, RunFinished
+from projects.models import Project, Run, Thread
+from projects.runs import cancel_run, post_message
+
+
+class Threads(TenantView):
+    def get(self, request: Request, project: UUID) -> Response:
+        threads = get_object_or_404(Project, id=project).threads.all()
+        return self.page(threads, serializers.ThreadSerializer, "-created_at")
+
+    def post(self, request: Request, project: UUID) -> Response:
+        threads = get_object_or_404(Project, id=project).threads
+        thread = threads.create(**validated(serializers.ThreadSerializer, request.data))
+        return Response(serializers.ThreadSerializer(thread).data, status=201)
+
+
+class ThreadDetail(TenantView):
+    def get(self, request: Request, thread: UUID) -> Response:
+        return Response(serializers.ThreadSerializer(get_object_or_404(Thread, id=thread)).data)
+
+
+class Messages(TenantView):
+    def get(self, request: Request, thread: UUID) -> Response:
+        events = get_object_or_404(Thread, id=thread).events
+        spoken = events.filter(kind__in=[MessagePosted.name, RunFinished.name])
+        return self.page(spoken, serializers.MessageSerializer, "seq")
+
+    def post(self, request: Request, thread: UUID) -> Response:
+        run = post_message(
+            get_object_or_404(Thread, id=thread),
+            validated(serializers.NewMessage, request.data)["text"],
+            self.membership.user_id,
+            key=request.headers.get("Idempotency-Key", ""),
+        )
+        return Response({"run": run.id}, status=201)
+
+
+class Events(TenantView):
+    def get(self, request: Request, thread: UUID) -> Response:
+        events = get_object_or_404(Thread, id=thread).events
+        after = validated(serializers.ChronicleQuery, request.query_params)["after"]
+        return self.page(events.filter(seq__gt=after), serializers.EventSerializer, "seq")
+
+
+class RunDetail(TenantView):
+    def get(self, request: Request, run: UUID) -> Response:
+        found = get_object_or_404(Run.objects.prefetch_related("steps"), id=run)
+        return Response(serializers.RunSerializer(found).data)
+
+
+class CancelRun(TenantView):
+    def post(self, request: Request, run: UUID) -> Response:
+        found = get_object_or_404(Run, id=run)
+        cancel_run(found)
+        return Response(serializers.RunSerializer(found).data)

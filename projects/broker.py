@@ -1,0 +1,77 @@
+"""Redis as the way to reach workers. Tasks are sent by name, so nothing here imports them."""
+
+import json
+import logging
+from typing import Any
+from uuid import uuid4
+
+from celery import Celery
+from django.conf import settings
+from kombu.exceptions import OperationalError
+from redis import Redis, RedisError
+
+from nexus.once import once
+from projects.errors import Unavailable
+
+logger = logging.getLogger(__name__)
+
+STEPS = "steps"  # language models
+LIBRARY = "library"  # reading and embedding; a process of its own, so search never waits for text
+QUEUES = (STEPS, LIBRARY)
+PRESENCE_SECONDS = 5
+ANSWER_SECONDS = 60  # a worker that has just started must first load its encoder
+
+celery = Celery("cityhall")
+celery.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@once
+def redis() -> Redis:
+    return Redis.from_url(settings.REDIS_URL, socket_timeout=5, decode_responses=True)
+
+
+def ring(queue: str) -> None:
+    try:
+        celery.send_task("work", [queue], queue=queue, retry=False)
+    except (OperationalError, RedisError) as error:
+        logger.warning("Could not reach Redis; the job waits for the next sweep: %s", error)
+
+
+def ask(queue: str, task: str, *arguments: object) -> Any:
+    """Run a short task on a worker and wait for what it passes to `answer`.
+
+    Celery's result backend would open a connection for each thread, and each request has its own.
+    """
+    mailbox = f"cityhall:answer:{uuid4()}"
+    try:
+        celery.send_task(task, [mailbox, *arguments], queue=queue, expires=ANSWER_SECONDS)
+        absent = 0
+        for _ in range(ANSWER_SECONDS):
+            if delivery := redis().blpop([mailbox], timeout=1):
+                return json.loads(delivery[1])
+            absent = 0 if is_staffed(queue) else absent + 1
+            if absent > PRESENCE_SECONDS:
+                break
+    except (OperationalError, RedisError) as error:
+        raise Unavailable("Redis cannot be reached. Try again shortly.") from error
+    raise Unavailable(f"No worker answered on the {queue} queue. Try again shortly.")
+
+
+def answer(mailbox: str, value: object) -> None:
+    redis().pipeline().rpush(mailbox, json.dumps(value)).expire(mailbox, ANSWER_SECONDS).execute()
+
+
+def report_presence(queue: str) -> None:
+    redis().set(_presence_key(queue), 1, ex=PRESENCE_SECONDS)
+
+
+def report_absence(queue: str) -> None:
+    redis().delete(_presence_key(queue))
+
+
+def is_staffed(queue: str) -> bool:
+    return bool(redis().exists(_presence_key(queue)))
+
+
+def _presence_key(queue: str) -> str:
+    return f"cityhall:staffed:{queue}"

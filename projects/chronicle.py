@@ -1,0 +1,41 @@
+"""A thread's append-only, numbered log. `Chronicle.append` is the only way into it."""
+
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+
+from projects import live
+from projects.events import KINDS, Happening
+from projects.models import Event, Run, Thread
+
+
+class Chronicle:
+    """Opening one locks its thread until the transaction ends, so what is read stays true."""
+
+    def __init__(self, thread: UUID) -> None:
+        self.thread = Thread.objects.select_for_update(no_key=True).get(id=thread)
+        self._announced = False
+
+    def append(self, *happenings: Happening) -> None:
+        thread = self.thread
+        for happening in happenings:
+            thread.last_seq += 1
+            event = Event.objects.create(
+                thread=thread,
+                seq=thread.last_seq,
+                kind=happening.name,
+                data=happening.model_dump(mode="json"),
+            )
+            happening.apply(event)
+            thread.active_at = event.created_at
+        thread.save(update_fields=["last_seq", "active_at", "title"])
+        if not self._announced:
+            self._announced = True
+            transaction.on_commit(partial(live.announce_events, thread.id))
+
+    def replay(self) -> None:
+        """Rebuild the thread's runs and steps from its events alone."""
+        Run.objects.filter(thread=self.thread).delete()
+        for event in self.thread.events.order_by("seq"):
+            KINDS[event.kind].model_validate(event.data).apply(event)

@@ -1,0 +1,198 @@
+"""What can happen in a thread, and what each event does to its runs and steps.
+
+Those rows are a fold over the chronicle: replaying the events rebuilds them exactly.
+"""
+
+from typing import Any, ClassVar
+from uuid import UUID, uuid5
+
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+from pydantic import BaseModel
+
+from projects.models import Event, Run, Step
+
+TITLE_LENGTH = 80
+
+
+class ModelCall(BaseModel):
+    model: str  # the one that really answered
+    tier: str
+    prompt_tokens: int
+    cached_tokens: int
+    completion_tokens: int
+    estimated: bool
+    seconds: float
+
+
+class Citation(BaseModel):
+    number: int  # as marked in the answer: [1]
+    document: UUID
+    name: str
+    page: int | None
+    quote: str
+    passage: str
+
+
+class Reply(BaseModel):
+    answer: str
+    abstained: bool = False
+    confidence: float | None = None
+    citations: list[Citation] = []
+    notices: list[str] = []
+
+
+class Plan(BaseModel):
+    """A step that is yet to be taken."""
+
+    key: str
+    kind: str
+    title: str
+    citizen: str = ""
+    needs: list[str] = []
+
+
+class Happening(BaseModel):
+    name: ClassVar[str]
+    run: UUID
+
+    def apply(self, event: Event) -> None:
+        raise NotImplementedError
+
+    def _run(self) -> QuerySet[Run]:
+        return Run.objects.filter(id=self.run)
+
+
+class MessagePosted(Happening):
+    name = "message.posted"
+    text: str
+    author: UUID | None
+
+    def apply(self, event: Event) -> None:
+        Run.objects.create(
+            id=self.run,
+            thread=event.thread,
+            seq=event.seq,
+            author_id=self.author,
+            question=self.text,
+            created_at=event.created_at,
+        )
+        if not event.thread.title:
+            event.thread.title = Truncator(" ".join(self.text.split())).chars(TITLE_LENGTH)
+
+
+class RunStarted(Happening):
+    name = "run.started"
+    team: dict[str, Any]
+
+    def apply(self, event: Event) -> None:
+        self._run().update(status=Run.Status.RUNNING, team=self.team)
+
+
+class ProphecySpoken(Happening):
+    name = "prophecy.spoken"
+    text: str
+
+    def apply(self, event: Event) -> None:
+        self._run().update(prophecy=self.text)
+
+
+class RunEnded(Happening):
+    def _end(self, event: Event, status: Run.Status, **fields: Any) -> None:
+        self._run().update(status=status, ended_at=event.created_at, **fields)
+        unfinished = Step.objects.filter(run_id=self.run, status__in=Step.OPEN)
+        unfinished.update(status=Step.Status.CANCELLED)
+
+
+class RunFinished(RunEnded, Reply):
+    name = "run.finished"
+
+    def apply(self, event: Event) -> None:
+        self._end(event, Run.Status.DONE, **self.model_dump(mode="json", exclude={"run"}))
+
+
+class RunFailed(RunEnded):
+    name = "run.failed"
+    error: str
+
+    def apply(self, event: Event) -> None:
+        self._end(event, Run.Status.FAILED, error=self.error)
+
+
+class RunCancelled(RunEnded):
+    name = "run.cancelled"
+
+    def apply(self, event: Event) -> None:
+        self._end(event, Run.Status.CANCELLED)
+
+
+class StepHappening(Happening):
+    key: str
+
+    @property
+    def step_id(self) -> UUID:
+        """Derived from the run, whose id derives from its message: duplicates collapse."""
+        return uuid5(self.run, self.key)
+
+
+class StepPlanned(StepHappening, Plan):
+    name = "step.planned"
+    number: int
+
+    def apply(self, event: Event) -> None:
+        Step.objects.create(id=self.step_id, run_id=self.run, **self.model_dump(exclude={"run"}))
+
+
+class StepStarted(StepHappening):
+    name = "step.started"
+    attempt: int
+
+    def apply(self, event: Event) -> None:
+        Step.objects.filter(id=self.step_id).update(status=Step.Status.RUNNING)
+
+
+class StepEnded(StepHappening):
+    status: ClassVar[Step.Status]
+    summary: str = ""
+    output: dict[str, Any] = {}
+    calls: list[ModelCall]
+    seconds: float
+
+    def apply(self, event: Event) -> None:
+        fields = self.model_dump(mode="json", exclude={"run", "key"})
+        Step.objects.filter(id=self.step_id).update(status=self.status, **fields)
+
+
+class StepFinished(StepEnded):
+    name = "step.finished"
+    status = Step.Status.DONE
+
+
+class StepFailed(StepEnded):
+    name = "step.failed"
+    status = Step.Status.FAILED
+
+
+class StepStopped(StepEnded):
+    """What a step had spent when its run ended without it. This follows the end of the run."""
+
+    name = "step.stopped"
+    status = Step.Status.CANCELLED
+
+
+KINDS: dict[str, type[Happening]] = {
+    kind.name: kind
+    for kind in (
+        MessagePosted,
+        RunStarted,
+        StepPlanned,
+        StepStarted,
+        StepFinished,
+        StepFailed,
+        StepStopped,
+        ProphecySpoken,
+        RunFinished,
+        RunFailed,
+        RunCancelled,
+    )
+}

@@ -1,0 +1,128 @@
+from collections import Counter
+
+from django.db import models
+from django.utils import timezone
+
+from projects.models.people import User
+from projects.models.tenant import TenantModel
+from projects.policies import isolated
+
+
+class Project(TenantModel):
+    name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = isolated()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Thread(TenantModel):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="threads")
+    title = models.CharField(max_length=200, blank=True)
+    last_seq = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+    active_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = isolated("project")
+        indexes = (models.Index(fields=["project", "-active_at"]),)
+
+
+class Event(TenantModel):
+    """One line of a thread's chronicle. `projects.events` defines the kinds."""
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    kind = models.CharField()
+    data = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            *isolated("thread"),
+            models.UniqueConstraint(fields=["thread", "seq"], name="one_event_for_each_seq"),
+        )
+
+
+class Run(TenantModel):
+    """All the work caused by one message. Only the chronicle's events write to it."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = (Status.QUEUED, Status.RUNNING)
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="runs", db_index=False)
+    seq = models.PositiveIntegerField()  # of its message
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    question = models.TextField()
+    status = models.CharField(choices=Status, default=Status.QUEUED)
+    team = models.JSONField(default=dict)  # as it stood when the run began
+    prophecy = models.TextField(blank=True)
+    answer = models.TextField(blank=True)
+    abstained = models.BooleanField(default=False)
+    confidence = models.FloatField(null=True)
+    citations = models.JSONField(default=list)
+    notices = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = (
+            *isolated("thread"),
+            models.UniqueConstraint(fields=["thread", "seq"], name="one_run_for_each_message"),
+            models.UniqueConstraint(
+                fields=["thread"], condition=models.Q(status="running"), name="one_active_run"
+            ),
+        )
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in self.OPEN
+
+    @property
+    def usage(self) -> dict[str, int]:
+        """Prompt and completion tokens together, by model."""
+        tokens: Counter[str] = Counter()
+        for step in self.steps.all():
+            for call in step.calls:
+                tokens[call["model"]] += call["prompt_tokens"] + call["completion_tokens"]
+        return dict(tokens)
+
+
+class Step(TenantModel):
+    """A node in a run's graph. Only the chronicle's events write to it."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = (Status.PENDING, Status.RUNNING)
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
+    number = models.PositiveSmallIntegerField()
+    key = models.CharField()  # unique in its run
+    kind = models.CharField()
+    title = models.CharField()
+    citizen = models.CharField(blank=True)
+    needs = models.JSONField(default=list)  # keys of the steps that must be done first
+    status = models.CharField(choices=Status, default=Status.PENDING)
+    summary = models.TextField(blank=True)
+    output = models.JSONField(default=dict)
+    calls = models.JSONField(default=list)
+    seconds = models.FloatField(null=True)
+
+    class Meta:
+        constraints = isolated("run")
+        ordering = ("number",)

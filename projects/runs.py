@@ -1,0 +1,65 @@
+"""The life of a run: asked, queued behind its thread's active run, stepped through, ended."""
+
+from collections.abc import Sequence
+from uuid import UUID, uuid4, uuid5
+
+from projects import jobs
+from projects.chronicle import Chronicle
+from projects.errors import Conflict, Refusal, TooLarge
+from projects.events import MessagePosted, Plan, RunCancelled, RunEnded, StepPlanned
+from projects.models import Job, Run, Step, Thread
+
+MAX_MESSAGE_LENGTH = 100_000
+
+
+def post_message(thread: Thread, text: str, author: UUID | None, key: str = "") -> Run:
+    """Ask a question. Sending the same `key` again returns the first run and starts nothing."""
+    text = text.replace("\r\n", "\n").strip()
+    if not text:
+        raise Refusal("The message is empty.")
+    if len(text) > MAX_MESSAGE_LENGTH:
+        raise TooLarge(
+            f"A message can have {MAX_MESSAGE_LENGTH:,} characters. Upload longer text as a file."
+        )
+    chronicle = Chronicle(thread.id)
+    run_id = uuid5(thread.id, key) if key else uuid4()
+    if earlier := Run.objects.filter(id=run_id).first():
+        if earlier.question != text:
+            raise Conflict("This Idempotency-Key was already used for a different message.")
+        return earlier
+    chronicle.append(MessagePosted(run=run_id, text=text, author=author))
+    _call_next_run(thread)
+    return Run.objects.get(id=run_id)
+
+
+def cancel_run(run: Run) -> None:
+    end_run(Chronicle(run.thread_id), RunCancelled(run=run.id))
+    run.refresh_from_db()
+
+
+def end_run(chronicle: Chronicle, ending: RunEnded) -> None:
+    """End a run, unless it has ended. Its workers lose their leases, and so they stop."""
+    if not Run.objects.filter(id=ending.run, status__in=Run.OPEN).exists():
+        return
+    chronicle.append(ending)
+    jobs.withdraw([ending.run, *Step.objects.filter(run=ending.run).values_list("id", flat=True)])
+    _call_next_run(chronicle.thread)
+
+
+def plan_steps(chronicle: Chronicle, run: UUID, plans: Sequence[Plan]) -> None:
+    """Add steps to a run's graph, and offer workers every step whose needs are now met."""
+    steps = Step.objects.filter(run=run)
+    if plans:
+        numbered = enumerate(plans, steps.count() + 1)
+        chronicle.append(*(StepPlanned(run=run, number=n, **dict(plan)) for n, plan in numbered))
+    graph = list(steps.only("key", "status", "needs"))
+    done = {step.key for step in graph if step.status == Step.Status.DONE}
+    for step in graph:
+        if step.status == Step.Status.PENDING and done.issuperset(step.needs):
+            jobs.enqueue(Job.Kind.STEP, step.id)
+
+
+def _call_next_run(thread: Thread) -> None:
+    first = thread.runs.filter(status__in=Run.OPEN).only("status", "thread").order_by("seq").first()
+    if first and first.status == Run.Status.QUEUED:
+        jobs.enqueue(Job.Kind.RUN, first.id)

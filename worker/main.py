@@ -1,0 +1,51 @@
+"""Runs a Celery worker in this process."""
+
+import logging
+import os
+import socket
+import threading
+from collections.abc import Sequence
+
+from celery import signals
+from django.conf import settings
+
+from nexus.errors import ModelError
+from projects import broker
+from worker.heartbeat import Heartbeat
+from worker.leases import holdings
+from worker.tasks import JOBS_AT_ONCE, SPARE_THREADS
+
+logger = logging.getLogger(__name__)
+
+
+def run(queues: Sequence[str]) -> None:
+    """Threads, not processes: they all submit to one copy of each model, which batches them."""
+    heartbeat = Heartbeat(queues)
+    signals.worker_ready.connect(lambda **_: heartbeat.start(), weak=False)
+    signals.worker_shutting_down.connect(lambda **_: holdings.closing.set(), weak=False)
+    threading.Thread(target=_warm_up, args=[queues], name="warm-up", daemon=True).start()
+    broker.celery.Worker(
+        hostname=f"{os.getpid()}@{socket.gethostname()}",
+        queues=list(queues),
+        pool="threads",
+        concurrency=sum(JOBS_AT_ONCE[queue] for queue in queues) + SPARE_THREADS,
+        loglevel="WARNING",
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
+    holdings.closing.set()
+    if heartbeat.is_alive():
+        heartbeat.join()
+
+
+def _warm_up(queues: Sequence[str]) -> None:
+    """The deep model is left until something needs it."""
+    try:
+        if broker.LIBRARY in queues:
+            settings.MODELS.encoder()
+        if broker.STEPS in queues:
+            settings.MODELS.engine("fast")
+    except ModelError as error:
+        logger.error("%s", error)

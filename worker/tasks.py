@@ -1,0 +1,32 @@
+import threading
+
+from django.conf import settings
+from django.db import connection
+
+from projects import broker
+from worker import jobs
+from worker.leases import claim, holdings
+
+JOBS_AT_ONCE = {broker.STEPS: 8, broker.LIBRARY: 2}
+SPARE_THREADS = 4  # so that a search never finds every thread busy with a job
+
+places = {queue: threading.Semaphore(count) for queue, count in JOBS_AT_ONCE.items()}
+
+
+@broker.celery.task(name="work")
+def work(queue: str) -> None:
+    """Do jobs until none is left. The message names none, so it may be lost or sent twice."""
+    if not places[queue].acquire(blocking=False):
+        return
+    try:
+        while not holdings.closing.is_set() and (lease := claim(queue)):
+            with holdings.holding(lease):
+                jobs.do(lease)
+    finally:
+        places[queue].release()
+        connection.close()
+
+
+@broker.celery.task(name="embed")
+def embed(mailbox: str, texts: list[str]) -> None:
+    broker.answer(mailbox, settings.MODELS.encoder().embed(texts).tolist())
