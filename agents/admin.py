@@ -54,7 +54,7 @@ class OrganisationAdminSite(admin.AdminSite):
         return bool(membership and membership.is_admin)
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
-        """Only the model's pages: allauth does the signing in, and there is nothing else to list."""
+        """Only the model's pages: allauth does the signing in, and nothing else is listed."""
         return [
             path("", to_citizens, name="index"),
             path("jsi18n/", self.admin_view(self.i18n_javascript), name="jsi18n"),

@@ -16,8 +16,10 @@ CLAIMED_SUPPORT = 0.25  # the same where the model cited it, which allows for pa
 QUOTE_LENGTH = 400
 
 _CODE = re.compile(r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]+`)", re.DOTALL)
-# Not `row[1]`, and not the start of a link.
-_MARKER = re.compile(r"(?:[ ]|(?<!\w))\[(\d{1,3}(?:, ?\d{1,3})*)\](?!\()")
+# Not the start of a link. Joined to a word, as in row[1], it must also end the sentence.
+_MARKER = re.compile(
+    r"(?:[ ]|(?<!\w)|(?=(?:\[[\d, ]{1,20}\])+[.!?]*$))\[(\d{1,3}(?:, ?\d{1,3})*)\](?!\()"
+)
 _SENTENCE = re.compile(r"\S(?:[^.!?。\n]|[.!?](?![\s\[]|$))*[.!?。]?(?: ?\[\d[\d, ]*\](?!\())*")
 _LIST_NUMBER = re.compile(r"^[ \t#*]*(?:step )?\d+[.):]", re.MULTILINE | re.IGNORECASE)
 _FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?")
@@ -26,10 +28,13 @@ _NOT_FOUND = re.compile(
     r"\b(?:not|no|n't|cannot)\b.{0,30}\b(?:mention|specif|information|stated?\b|provided? in)",
     re.IGNORECASE,
 )
-_NUMBER_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_FILLER = frozenset(
-    ["according", "also", "and", "answer", "are", "based", "been", "but", "can", "did", "document", "does", "for", "from", "had", "has", "have", "her", "his", "how", "information", "into", "its", "not", "passage", "provided", "says", "source", "sources", "states", "that", "the", "their", "there", "these", "they", "this", "was", "were", "what", "when", "where", "which", "who", "why", "will", "with", "would", "you", "your"]
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_FILLER_WORDS = (
+    "according also and answer are based been but can did document does for from had has have her "
+    "his how information into its not passage provided says source sources states that the their "
+    "there these they this was were what when where which who why will with would you your"
 )
+_FILLER = frozenset(_FILLER_WORDS.split())
 
 
 class Cited(NamedTuple):
@@ -104,7 +109,11 @@ def _supporters(
     if standing and numbers - asked <= set().union(*(evidence[n] for n in standing)):
         return standing
     able = [
-        n for n, held in enumerate(evidence) if shares[n] >= SUPPORT and numbers - asked <= held
+        n
+        for n, held in enumerate(evidence)
+        if shares[n] >= SUPPORT
+        and len(terms & held) >= min(2, len(terms))  # one word in common is chance
+        and numbers - asked <= held
     ]
     return [max(able, key=lambda n: (shares[n], len(terms & evidence[n])))] if able else []
 
@@ -132,7 +141,7 @@ def _terms(text: str) -> set[object]:
 
 def _values(text: str) -> set[Decimal]:
     words = set(_WORD.findall(text.casefold()))
-    spelt = {Decimal(value) for value, word in enumerate(_NUMBER_WORDS) if word in words}
+    spelt = {Decimal(value) for value, word in enumerate(_NUMBER_WORDS.split()) if word in words}
     return {Decimal(figure.replace(",", "")) for figure in _FIGURE.findall(text)} | spelt
 
 

@@ -49,9 +49,10 @@ def build_prompt(
         afterword = afterword[-1:]  # the feedback alone, without the draft that it is about
     room -= cost(*(message.content for message in afterword))
 
-    shown, blocks = [], []
+    shown: list[Hit] = []
+    blocks = []
     for source in sources:
-        block = f"[{len(shown) + 1}] {source.name}\n{source.text}"
+        block = f'Document [{len(shown) + 1}] {source.name}:\n"""\n{source.text}\n"""'
         if cost(block) <= room:
             room -= cost(block)
             shown.append(source)
@@ -66,9 +67,8 @@ def build_prompt(
         answer = without_markers(exchange.answer)
         turns[:0] = [Message("user", exchange.question), Message("assistant", answer)]
 
-    if blocks:
-        question = "Sources:\n" + "\n\n".join(blocks) + f"\n\nQuestion: {question}"
-    messages = [Message("system", role), *turns, Message("user", question), *afterword]
+    asked = Message("user", "\n\n".join([*blocks, question]))
+    messages = [Message("system", role), *turns, asked, *afterword]
     return Prompt(messages, shown, max_tokens)
 
 

@@ -101,7 +101,7 @@ def parse_spec(source: str) -> SwarmSpec:
     try:
         return SwarmSpec.model_validate(data)
     except ValidationError as error:
-        root = yaml.compose(source, yaml.SafeLoader)
+        root: Any = yaml.compose(source, yaml.SafeLoader)
         raise Refusal("\n".join(_describe(root, each) for each in error.errors()[:10])) from error
 
 

@@ -8,7 +8,9 @@ from projects import broker
 
 def healthz(request: HttpRequest) -> JsonResponse:
     checks = {"database": _database_answers(), **_redis_and_workers()}
-    return JsonResponse(checks, status=200 if all(checks.values()) else 503)
+    response = JsonResponse(checks, status=200 if all(checks.values()) else 503)
+    response._has_been_logged = True  # type: ignore[attr-defined]  # an answer, not an error
+    return response
 
 
 def _database_answers() -> bool:

@@ -58,7 +58,10 @@ def ask(queue: str, task: str, *arguments: object) -> Any:
 
 
 def answer(mailbox: str, value: object) -> None:
-    redis().pipeline().rpush(mailbox, json.dumps(value)).expire(mailbox, ANSWER_SECONDS).execute()
+    with redis().pipeline() as delivery:
+        delivery.rpush(mailbox, json.dumps(value))
+        delivery.expire(mailbox, ANSWER_SECONDS)
+        delivery.execute()
 
 
 def report_presence(queue: str) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.backends.ddl_references import Statement
 from django.db.models import BaseConstraint
 
@@ -41,14 +40,14 @@ class DatabaseRule(BaseConstraint):
 
 
 class RowSecurity(DatabaseRule):
-    def create_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Statement:
+    def create_sql(self, model: Any, schema_editor: Any) -> Any:
         return self._statement(
             "ALTER TABLE %(table)s ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY; "
             f"CREATE POLICY %(name)s ON %(table)s USING ({IN_SCOPE})",
             model,
         )
 
-    def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Statement:
+    def remove_sql(self, model: Any, schema_editor: Any) -> Any:
         return self._statement("DROP POLICY %(name)s ON %(table)s", model)
 
 
@@ -59,7 +58,7 @@ class SameOrganisation(DatabaseRule):
         super().__init__(name=name)
         self.field = field
 
-    def create_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Statement:
+    def create_sql(self, model: Any, schema_editor: Any) -> Any:
         key = model._meta.get_field(self.field)
         return self._statement(
             "CREATE UNIQUE INDEX IF NOT EXISTS %(parent)s_tenant_key "
@@ -72,7 +71,7 @@ class SameOrganisation(DatabaseRule):
             column=key.column,
         )
 
-    def remove_sql(self, model: Any, schema_editor: BaseDatabaseSchemaEditor | None) -> Statement:
+    def remove_sql(self, model: Any, schema_editor: Any) -> Any:
         return self._statement("ALTER TABLE %(table)s DROP CONSTRAINT %(name)s", model)
 
     def deconstruct(self) -> Any:

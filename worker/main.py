@@ -4,9 +4,11 @@ import logging
 import os
 import socket
 import threading
+import warnings
 from collections.abc import Sequence
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from nexus.errors import ModelError
@@ -21,6 +23,8 @@ logger = logging.getLogger(__name__)
 def run(queues: Sequence[str]) -> None:
     """Threads, not processes: they all submit to one copy of each model, which batches them."""
     heartbeat = Heartbeat(queues)
+    # Celery warns against root because pickled tasks could run code. Only JSON is accepted here.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     signals.worker_ready.connect(lambda **_: heartbeat.start(), weak=False)
     signals.worker_shutting_down.connect(lambda **_: holdings.closing.set(), weak=False)
     threading.Thread(target=_warm_up, args=[queues], name="warm-up", daemon=True).start()

@@ -68,7 +68,8 @@ def choose_route(sitting: Sitting) -> Route:
     )
     tier = sitting.citizen.tier
     choice = sitting.ask(tier, messages, options=tuple(FIELDS), lead=lead, max_tokens=16)
-    if should_escalate(tier, choice.confidence):
+    # Thoth can take anything, so only a doubtful choice of someone else is worth a second look.
+    if choice.text != RESEARCH and should_escalate(tier, choice.confidence):
         choice = sitting.ask("deep", messages, options=tuple(FIELDS), lead=lead, max_tokens=16)
     field = choice.text or RESEARCH
     return Route(field=field, citizen=FIELDS[field].citizen, confidence=choice.confidence)

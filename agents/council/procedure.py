@@ -63,8 +63,9 @@ def review(sitting: Sitting) -> Outcome:
         then = [Plan(key="decree", kind="decree", title="Issue the decree", needs=[PROPHECY.key])]
     if judged.score is None:
         return Outcome("No verdict could be read.", judged, then)
-    summary = f"{judged.verdict.capitalize()}, score {judged.score:.2f}. {judged.feedback}"
-    return Outcome(summary.strip(), judged, then)
+    reason = judged.feedback or "No firm objection."
+    summary = f"{judged.verdict.capitalize()}, score {judged.score:.2f}. {reason}"
+    return Outcome(summary, judged, then)
 
 
 def decree(sitting: Sitting) -> Outcome:

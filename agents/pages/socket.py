@@ -1,4 +1,4 @@
-"""Keeps a thread's page current. Messages only say that there is news; the stores say what it is."""
+"""Keeps a thread's page current. Messages say that there is news; the stores say what it is."""
 
 import asyncio
 from dataclasses import dataclass

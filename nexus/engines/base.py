@@ -2,8 +2,10 @@
 
 import math
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
@@ -12,6 +14,7 @@ from nexus.engines.reasoning import split_reasoning
 from nexus.errors import ModelError
 
 DRAFT_INTERVAL = 0.06  # seconds; text is handed on in batches, not token by token
+OPENING_TOKENS = 8
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Usage:
 @dataclass(frozen=True)
 class Completion:
     text: str  # for a choice: the chosen option, or "" if the model named none
-    confidence: float | None  # geometric mean of the tokens' probabilities, if they are known
+    confidence: float | None  # from the tokens' probabilities, if they are known
     truncated: bool = False
     odds: dict[str, float] = field(default_factory=dict)
 
@@ -102,14 +105,17 @@ class Generation:
 
     def confidence_in(self, answer: str) -> float | None:
         """Only the last pieces count, those that spell the answer: reasoning comes before them."""
-        logprobs: list[float] = []
+        logprobs: deque[float] = deque()
         remaining = len(answer)
         for piece in reversed(self.pieces):
             if remaining <= 0:
                 break
-            logprobs += piece.logprobs
+            logprobs.extendleft(reversed(piece.logprobs))
             remaining -= len(piece.text)
-        return math.exp(fmean(logprobs)) if logprobs else None
+        if not logprobs:
+            return None
+        # A doubtful "Yes" must not be averaged away by a long, easy quotation after it.
+        return math.exp(min(fmean(logprobs), fmean(islice(logprobs, OPENING_TOKENS))))
 
 
 class Engine(Protocol):

@@ -14,7 +14,8 @@ LOOP_CHECK_INTERVAL = 16
 
 def log_softmax(logits: Logits) -> Logits:
     shifted: Logits = logits - logits.max()
-    return shifted - np.log(np.exp(shifted).sum())
+    shifted -= np.log(np.exp(shifted).sum())
+    return shifted
 
 
 def is_looping(tokens: Sequence[int]) -> bool:

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import httpx2
 import openai
@@ -32,7 +32,7 @@ class Dialect:
     classic_sampling: bool = True  # `temperature` and `max_tokens`, which reasoning models refuse
 
 
-# Servers refuse what they lack with a 400 in words of their own, so plainer forms are tried in turn.
+# Servers refuse what they lack with a 400 in their own words, so plainer forms are tried in turn.
 DIALECTS = (
     Dialect(),
     Dialect(logprobs=False),
@@ -123,7 +123,6 @@ class EndpointEngine:
         refusals = []
         for dialect in dict.fromkeys((self._dialect, *DIALECTS)):
             try:
-                stream: openai.AsyncStream[ChatCompletionChunk]
                 stream = await self._client.chat.completions.create(
                     stream=True, **self._arguments(request, dialect)
                 )
@@ -131,7 +130,7 @@ class EndpointEngine:
                 refusals.append(refusal)
             else:
                 self._dialect = dialect
-                return stream
+                return cast(openai.AsyncStream[ChatCompletionChunk], stream)
         raise refusals[0]
 
     def _arguments(self, request: Request, dialect: Dialect) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Shares one KV cache among sequences: running ones reserve room, finished ones stay for reuse."""
 
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Protocol
 
 
@@ -65,7 +66,7 @@ class KVCache:
         for slot in self._slots:
             if slot.owner == owner and self._cells.can_fork:
                 # The last token is always decoded afresh: its logits are not cached.
-                shared = len(commonprefix([slot.tokens, prompt[:-1]]))
+                shared = sum(takewhile(bool, map(eq, slot.tokens, prompt[:-1])))
                 if shared > length:
                     best, length = slot, shared
         return best, length

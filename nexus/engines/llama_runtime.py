@@ -94,7 +94,7 @@ class Runtime:
         ]
 
     def _text(self, token: int) -> str:
-        return llama.llama_vocab_get_text(self._vocab, token).decode()
+        return str(llama.llama_vocab_get_text(self._vocab, token), "utf-8", "replace")
 
     def tokenize(self, text: str) -> list[int]:
         data = text.encode()

@@ -1,0 +1,58 @@
+from uuid import uuid4
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.citations import cite, untraced_figures, without_markers
+from memory.search import Hit
+from tests.support.files import DELIVERY, STAFFING
+
+SOURCES = [
+    Hit(document=uuid4(), name="report.pdf", page=page, text=text, score=0.5)
+    for page, text in [(1, f"Welcome. {STAFFING}"), (9, DELIVERY)]
+]
+QUESTION = "How many tents did the depot get?"
+
+
+@pytest.mark.parametrize(
+    ("answer", "marked", "pages"),
+    [
+        ("The depot got 340 tents.", "The depot got 340 tents [1].", [9]),
+        ("340", "340 [1]", [9]),
+        ("It received 12500 blankets.", "It received 12500 blankets [1].", [9]),
+        ("The depot got 340 tents [1].", "The depot got 340 tents [1].", [9]),  # credited wrongly
+        ("The depot got 340 tents. [7]", "The depot got 340 tents [1].", [9]),
+        ("The depot got 900 tents [2].", "The depot got 900 tents.", []),
+        ("The depot's tents are not mentioned.", "The depot's tents are not mentioned.", []),
+        ("Paris is in France.", "Paris is in France.", []),
+        ("340 tents! Imogen Okafor leads.", "340 tents [1]! Imogen Okafor leads [2].", [9, 1]),
+        ("1. 340 tents\n2. Rest", "1. 340 tents [1]\n2. Rest", [9]),
+        ("| tents | 340 |", "| tents | 340 [1] |", [9]),
+        ("The depot got 340 tents[2].", "The depot got 340 tents [1].", [9]),
+        ("Use `tents[2]`, then rows[7] too.", "Use `tents[2]`, then rows[7] too.", []),
+        ("```\nx = [1] # 340 tents\n```", "```\nx = [1] # 340 tents\n```", []),
+    ],
+)
+def test_a_sentence_is_marked_only_with_a_passage_that_supports_it(answer, marked, pages):
+    text, citations = cite(answer, SOURCES, QUESTION)
+    assert (text, [citation.page for citation in citations]) == (marked, pages)
+
+
+def test_the_quote_is_the_supporting_sentence():
+    (citation,) = cite("Okafor leads the night shift.", SOURCES, "Who?").citations
+    assert citation.quote == STAFFING
+
+
+@given(st.lists(st.sampled_from([*DELIVERY.split(), "Okafor", ".", "\n", "\n\n-", "3.5", "`a`"])))
+def test_citing_adds_numbered_marks_and_changes_nothing_else(words):
+    answer = " ".join(words)
+    text, citations = cite(answer, SOURCES, QUESTION)
+    assert without_markers(text).split() == answer.split()
+    assert [citation.number for citation in citations] == list(range(1, len(citations) + 1))
+    assert all(f"[{c.number}]" in text and c.quote in c.passage for c in citations)
+
+
+def test_figures_are_traced_by_value_and_list_numbers_and_code_are_not_figures():
+    answer = "1. 12500 blankets [2]\n2. 3 vans and 41.5 tonnes, `x = 99`"
+    assert untraced_figures(answer, [DELIVERY, "three vans"]) == ["41.5"]

@@ -1,0 +1,166 @@
+import pytest
+
+from tests.support.endpoint import Hangs, Refuses, Says, council
+from tests.support.files import DELIVERY, REPORT
+
+TENTS = "How many tents did the depot receive?"
+
+
+@pytest.fixture
+def thread(api):
+    project = api.project()
+    api.upload(project, "report.pdf", REPORT)
+    return api.thread(project)
+
+
+def steps(run):
+    return {step["key"]: step for step in run["steps"]}
+
+
+def by_model(quick, wise):
+    return lambda call: quick if call.model == "quick" else wise
+
+
+def test_an_approved_draft_is_the_decree_and_cites_its_page(api, thread, endpoint):
+    endpoint.script = council(draft="The depot received 340 tents.")
+    run = api.ask(thread, TENTS)
+
+    assert run["answer"] == "The depot received 340 tents [1]."
+    assert [(c["page"], c["quote"]) for c in run["citations"]] == [(2, DELIVERY)]
+    assert (run["prophecy"], run["abstained"], run["notices"]) == (
+        "The ledger will speak.",
+        False,
+        [],
+    )
+    assert list(steps(run)) == ["gather", "route", "prophecy", "draft-1", "review-1", "decree"]
+    assert DELIVERY in endpoint.asked("draft")[0].text
+
+
+def test_each_call_is_in_the_chronicle_with_the_model_that_really_ran(api):
+    thread = api.thread()
+    api.ask(thread)
+    calls = [call for event in api.chronicle(thread) for call in event["data"].get("calls", [])]
+
+    assert [(c["model"], c["prompt_tokens"]) for c in calls] == [("quick-0613", 10)] * 4
+    assert all(call["seconds"] > 0 for call in calls)
+
+
+@pytest.mark.parametrize(
+    ("said", "citizen"),
+    [
+        ("This is a request for planning", "ada"),
+        ("Programming.", "hepha"),
+        ("information", "thoth"),
+        ("I like turtles", "thoth"),
+    ],
+)
+def test_sibyl_picks_the_specialist(api, endpoint, said, citizen):
+    endpoint.script = council(route=said)
+    assert steps(api.ask(api.thread()))["draft-1"]["citizen"] == citizen
+    assert f"You are {citizen.capitalize()}" in endpoint.asked("draft")[0].text
+
+
+def test_a_doubtful_route_is_decided_by_the_deep_model(api, endpoint):
+    endpoint.script = council(route=by_model(Says(["programming"], 0.4), Says(["planning"], 0.9)))
+    route = api.ask(api.thread())
+    assert steps(route)["draft-1"]["citizen"] == "ada"
+    assert "90% sure" in steps(route)["route"]["summary"]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "answer", "tiers"), [(0.9, "Quick.", ["fast"]), (0.8, "Wise.", ["fast", "deep"])]
+)
+def test_only_low_confidence_goes_to_the_deep_model(api, endpoint, confidence, answer, tiers):
+    endpoint.script = council(draft=by_model(Says(["Quick."], confidence), Says(["Wise."], 0.7)))
+    run = api.ask(api.thread())
+    assert run["answer"] == answer
+    assert [call["tier"] for call in steps(run)["draft-1"]["calls"]] == tiers
+
+
+def test_a_revision_is_written_on_the_deep_model_with_the_reviewers_feedback(api, endpoint):
+    endpoint.script = council(verdict=["revise", "approve"], feedback="Name the depot.")
+    assert api.ask(api.thread())["answer"] == "A better answer."
+
+    (revision,) = endpoint.asked("revision")
+    assert revision.model == "wise"
+    assert "Name the depot." in revision.text
+    assert "An answer." in revision.text
+
+
+def test_revision_is_bounded_and_a_standing_objection_is_shown(api, endpoint):
+    endpoint.script = council(verdict="revise")
+    run = api.ask(api.thread())
+    assert len(endpoint.asked("revision")) == 1
+    assert run["answer"] == "A better answer."
+    assert "Nyx still objects. Say more." in run["notices"]
+
+
+def test_a_rejected_answer_is_not_published(api, endpoint):
+    endpoint.script = council(verdict="reject")
+    run = api.ask(api.thread())
+    assert (run["status"], run["abstained"]) == ("done", True)
+    assert "could not reach an answer" in run["answer"]
+
+
+def test_a_weak_objection_does_not_send_a_draft_back(api, endpoint):
+    endpoint.script = council(verdict=Says(["reject"], confidence=0.5))
+    assert api.ask(api.thread())["answer"] == "An answer."
+
+
+def test_an_unreadable_verdict_is_not_passed_off_as_approval(api, endpoint):
+    endpoint.script = council(verdict="Lovely weather")
+    assert any("unreviewed" in notice for notice in api.ask(api.thread())["notices"])
+
+
+def test_an_invented_figure_goes_back_although_the_model_would_approve(api, thread, endpoint):
+    endpoint.script = council(draft="The depot received 900 tents.", revision="340 tents.")
+    assert api.ask(thread, TENTS)["answer"] == "340 tents [1]."
+    assert "not in the sources: 900" in endpoint.asked("revision")[0].text
+
+
+def test_an_answer_that_no_document_supports_is_marked(api, thread, endpoint):
+    endpoint.script = council(draft="Paris, since 987.")
+    run = api.ask(thread, "What is the capital of France?")
+    assert (run["answer"], run["abstained"], run["citations"]) == ("Paris, since 987.", True, [])
+    assert "general knowledge" in run["notices"][0]
+    assert DELIVERY not in endpoint.asked("draft")[0].text
+
+
+def test_a_follow_up_sees_its_own_thread_and_finds_its_passage(api, thread, endpoint):
+    endpoint.script = council(draft="The depot received 340 tents.")
+    api.ask(api.thread(), "A secret of another thread")
+    api.ask(thread, TENTS)
+    api.ask(thread, "Really?")
+
+    _, question, answer, follow_up = endpoint.asked("draft")[-1].messages
+    assert (question["content"], answer["content"]) == (TENTS, "The depot received 340 tents.")
+    assert DELIVERY in follow_up["content"]
+
+
+def test_a_question_sent_straight_after_an_upload_is_answered_from_it(api, endpoint):
+    project = api.project()
+    thread = api.thread(project)
+    api.send_file(project, "long.txt", ("Nothing to report. " * 1500 + DELIVERY).encode())
+    api.ask(thread, TENTS)
+    assert DELIVERY in endpoint.asked("draft")[0].text
+
+
+@pytest.mark.parametrize("prophecy", [Refuses(401), "There shall be 900 tents."])
+def test_a_prophecy_that_fails_or_states_a_figure_is_left_out(api, endpoint, prophecy):
+    endpoint.script = council(prophecy=prophecy)
+    run = api.ask(api.thread())
+    assert (run["status"], run["prophecy"]) == ("done", "")
+
+
+def test_a_failed_step_fails_the_run_stops_its_siblings_and_frees_the_thread(api, endpoint):
+    thread, hang = api.thread(), Hangs()
+    endpoint.script = council(
+        prophecy=hang, draft=lambda call: hang.began.wait(60) and Refuses(401)
+    )
+    run = api.ask(thread)
+
+    assert (run["status"], steps(run)["draft-1"]["status"]) == ("failed", "failed")
+    assert "OPENAI_API_KEY" in run["error"]
+    assert hang.closed.wait(30)
+    endpoint.script = council()
+    assert api.ask(thread)["status"] == "done"

@@ -1,0 +1,90 @@
+"""Walks every URL and socket with another organisation's ids. New routes join by themselves."""
+
+import re
+from uuid import uuid4
+
+import pytest
+from django.urls import URLResolver, get_resolver
+from websockets.exceptions import InvalidStatus
+
+from agents.models import Citizen
+from agents.urls import sockets
+from tests.support.endpoint import council
+from tests.support.files import REPORT
+from tests.support.sockets import open_socket
+
+PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
+METHODS = ("get", "post", "put", "patch", "delete")
+SECRET = "Marzipan"
+
+
+def routes(patterns=None, prefix="/"):
+    for entry in patterns or get_resolver().url_patterns:
+        if isinstance(entry, URLResolver):
+            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
+        elif not prefix.startswith("/accounts/"):  # allauth's pages are about a person
+            yield prefix + str(entry.pattern)
+
+
+def fill(route, ids):
+    return PARAMETER.sub(lambda name: str(ids[name[1]]), route)
+
+
+@pytest.fixture
+def ids(api, owner, endpoint):
+    endpoint.script = council(draft=f"340 tents. {SECRET}.")
+    api.create("teams/", yaml=f"agents: [{{id: {SECRET}}}]")
+    project = api.create("projects/", name=SECRET)["id"]
+    document = api.upload(project, f"{SECRET}.pdf", REPORT)["id"]
+    thread = api.thread(project)
+    run = api.ask(thread, f"How many tents did the depot receive, {SECRET}?")["id"]
+    with owner.scope():
+        citizen = Citizen.objects.get(handle=SECRET).id
+    return {
+        "slug": owner.slug,
+        "project": project,
+        "document": document,
+        "thread": thread,
+        "run": run,
+        "number": 1,
+        "object_id": citizen,
+        "app_label": "agents",
+    }
+
+
+def call(person, method, path):
+    headers = {"Authorization": f"Bearer {person.token}"}
+    data = {"q": "tents", "text": "Tell me.", "key": uuid4()} if method in METHODS[:2] else ""
+    return getattr(person.client, method)(path, data, headers=headers, follow=True)
+
+
+def test_no_url_shows_or_changes_another_organisations_things(ids, api, owner, outsider):
+    history = api.chronicle(ids["thread"])
+    absent = ids | {name: uuid4() for name in ("project", "document", "thread", "run", "object_id")}
+    walked = list(routes())
+    assert len(walked) > 25
+
+    for route in walked:
+        names_a_row = fill(route, ids) != fill(route, absent)
+        for slug in (owner.slug, outsider.slug):
+            for method in METHODS:
+                theirs = call(outsider, method, fill(route, ids | {"slug": slug}))
+                assert SECRET.encode() not in theirs.getvalue(), (method, route)
+                if names_a_row or (slug == owner.slug and "slug>" in route):
+                    missing = call(outsider, method, fill(route, absent | {"slug": slug}))
+                    assert theirs.status_code == missing.status_code, (method, route)
+                    assert theirs.status_code in (403, 404, 405), (method, route)
+
+    assert api.chronicle(ids["thread"]) == history
+    # The same ids do open for their owner, or the walk would prove nothing.
+    for route in walked:
+        assert call(owner, "get", fill(route, ids)).status_code != 404, route
+
+
+def test_no_socket_opens_for_another_organisation_or_for_nobody(ids, hall, owner, outsider):
+    for route in routes(sockets):
+        with open_socket(hall, owner, fill(route, ids)) as socket:
+            assert SECRET in socket.recv(60)
+        for person, slug in [(outsider, owner.slug), (outsider, outsider.slug), (None, owner.slug)]:
+            with pytest.raises(InvalidStatus, match="403"):
+                open_socket(hall, person, fill(route, ids | {"slug": slug}))

@@ -1,0 +1,100 @@
+import pytest
+
+from nexus.engines.base import Request
+from nexus.engines.endpoint import EndpointEngine, named_option
+from nexus.engines.messages import Message
+from nexus.errors import ModelError
+from tests.support.endpoint import Refuses, Says
+
+VERDICTS = ("approve", "revise", "reject")
+
+
+@pytest.fixture
+def start(endpoint):
+    engine = EndpointEngine("quick", base_url=endpoint.url, api_key="", window=8192)
+    messages = [Message("system", "Be brief."), Message("user", "Well?")]
+    return lambda **options: engine.start(Request(messages, "a", **options))
+
+
+def test_it_reports_the_model_that_answered_with_its_tokens_and_confidence(endpoint, start):
+    endpoint.script = lambda call: Says(["Ye", "s."], confidence=0.5)
+    generation = start()
+    completion, usage = generation.result(), generation.usage
+
+    assert (completion.text, completion.confidence) == ("Yes.", pytest.approx(0.5))
+    assert (usage.model, usage.prompt_tokens, usage.completion_tokens) == ("quick-0613", 10, 2)
+    assert not usage.estimated
+
+
+def test_without_usage_or_logprobs_it_estimates_and_claims_no_confidence(endpoint, start):
+    endpoint.script = lambda call: Says(["Ye", "s."], usage=False)
+    generation = start()
+
+    assert generation.result().confidence is None
+    assert generation.usage.estimated
+    assert generation.usage.prompt_tokens > 0
+
+
+@pytest.mark.parametrize("lacking", ["logprobs", "stream_options", "max_tokens", "'system'"])
+def test_it_learns_what_an_endpoint_refuses(endpoint, start, lacking):
+    endpoint.script = lambda call: Refuses(400) if lacking in repr(call.body) else "Yes."
+    assert start().result().text == "Yes."
+
+    endpoint.calls.clear()
+    assert start().result().text == "Yes."
+    assert len(endpoint.calls) == 1
+    assert "Be brief." in endpoint.calls[0].text
+
+
+def test_it_waits_out_a_rate_limit(endpoint, start):
+    replies = [Refuses(429, {"retry-after-ms": "10"}), "Yes."]
+    endpoint.script = lambda call: replies.pop(0)
+    assert start().result().text == "Yes."
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Refuses(401), "answered 401. Check OPENAI_API_KEY"),
+        (Refuses(400), "answered 400"),
+        (Says(["Half an ans"], finish=None), "broke off"),
+        (Says([" "]), "empty reply"),
+        (Says(["It"], finish="content_filter"), "content filter"),
+    ],
+)
+def test_a_failure_names_its_cause_without_quoting_the_endpoint(endpoint, start, reply, cause):
+    endpoint.script = lambda call: reply
+    with pytest.raises(ModelError, match=cause) as failure:
+        start().result()
+    assert "sk-secret" not in str(failure.value)
+
+
+@pytest.mark.parametrize("name", ["reasoning", "reasoning_content"])
+def test_a_model_that_reasons_past_the_cap_is_given_room(endpoint, start, name):
+    def script(call):
+        if call.body["max_tokens"] < 1000:
+            return Says([{name: "hm"}], finish="length")
+        return Says([{name: "hm"}, "Revise"])
+
+    endpoint.script = script
+    generation = start(options=VERDICTS, max_tokens=16)
+    assert generation.result().text == "revise"
+    assert generation.usage.completion_tokens == 3  # both calls are counted
+
+
+def test_a_character_split_over_chunks_is_whole_and_nul_is_dropped(endpoint, start):
+    endpoint.script = lambda call: Says(["a\0\ud83d", "\ude00"])
+    assert start().result().text == "a😀"
+
+
+@pytest.mark.parametrize(
+    ("answer", "option"),
+    [
+        ("**Approved**", "approve"),
+        ('{"verdict": "reject"}', "reject"),
+        ("Verdict: revise, since I cannot approve", "revise"),
+        ("I cannot approve this", ""),
+    ],
+)
+def test_a_choice_is_read_only_where_it_is_plain(answer, option):
+    assert named_option(answer, VERDICTS) == option

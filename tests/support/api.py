@@ -1,0 +1,52 @@
+"""The REST API, as a script would use it."""
+
+import httpx2
+
+from tests.support.hall import eventually
+
+SOLO = "name: solo\nagents:\n  - id: clerk\n    rolePrompt: You keep the books.\n"
+
+
+class Api(httpx2.Client):
+    def __init__(self, url, token):
+        headers = {"Authorization": f"Bearer {token}"}
+        super().__init__(base_url=f"{url}/api/v1/", headers=headers, timeout=90, trust_env=False)
+
+    def read(self, path, **query):
+        return self.get(path, params=query or None).raise_for_status().json()
+
+    def create(self, path, **fields):
+        return self.post(path, json=fields).raise_for_status().json()
+
+    def project(self, team="council"):
+        if team == "solo":
+            self.create("teams/", yaml=SOLO)
+        return self.create("projects/", name="Relief", team=team)["id"]
+
+    def thread(self, project=None, team="council"):
+        return self.create(f"projects/{project or self.project(team)}/threads/")["id"]
+
+    def send_file(self, project, name, content):
+        return self.post(f"projects/{project}/documents/", files={"file": (name, content)})
+
+    def upload(self, project, name, content):
+        """Returns the document once it has been read, or has failed."""
+        path = (
+            f"documents/{self.send_file(project, name, content).raise_for_status().json()['id']}/"
+        )
+        return self._await(path, ("ready", "failed"))
+
+    def say(self, thread, text):
+        return self.create(f"threads/{thread}/messages/", text=text)["run"]
+
+    def ask(self, thread, text="What happened?"):
+        return self.ended(self.say(thread, text))
+
+    def ended(self, run):
+        return self._await(f"runs/{run}/", ("done", "failed", "cancelled"))
+
+    def chronicle(self, thread):
+        return self.read(f"threads/{thread}/chronicle/")["results"]
+
+    def _await(self, path, endings):
+        return eventually(lambda: (found := self.read(path))["status"] in endings and found, 180)
