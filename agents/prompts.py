@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agents.citations import without_markers
+from agents.wording import without_markers
 from memory.search import Hit
 from nexus.engines.base import Engine
 from nexus.engines.messages import Message

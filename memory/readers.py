@@ -26,12 +26,13 @@ class Reading:
 
 
 def read_text(content: bytes) -> Reading:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    decoded = from_bytes(content).best()
-    if decoded is None or "\0" in str(decoded):
+    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    text = content.decode(encoding, "replace") if encoding else ""
+    if not text or "\0" in text:
         raise Refusal("This file is not text. If it was renamed, give it back its own extension.")
-    return Reading([Part(None, _with_plain_line_ends(str(decoded)))])
+    return Reading([Part(None, _with_plain_line_ends(text))])
 
 
 def read_pdf(content: bytes) -> Reading:

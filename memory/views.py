@@ -1,13 +1,13 @@
 """The library panel of a project's page."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from memory.documents import MAX_FILE_BYTES, add_document, remove_document
@@ -27,7 +27,7 @@ def library_context(request: MemberRequest, project: Project) -> dict[str, Any]:
         "documents": documents.get_page(request.GET.get("shelf")),
         "reading": project.documents.filter(status__in=Document.UNREAD).exists(),
         "accepted": ",".join(READERS),
-        "max_bytes": MAX_FILE_BYTES,
+        "max_megabytes": MAX_FILE_BYTES >> 20,
     }
 
 
@@ -60,13 +60,13 @@ def remove(request: MemberRequest, document: UUID) -> HttpResponse:
 
 @member_view
 @require_safe
-def download(request: MemberRequest, document: UUID) -> FileResponse:
+def download(request: MemberRequest, document: UUID) -> HttpResponse:
     original = get_object_or_404(Original.objects.select_related("document"), document=document)
-    return FileResponse(
-        BytesIO(original.content),
-        as_attachment=True,
-        filename=original.document.name,
+    disposition = content_disposition_header(as_attachment=True, filename=original.document.name)
+    return HttpResponse(
+        bytes(original.content),
         content_type="application/octet-stream",  # never rendered as a page of ours
+        headers={"Content-Disposition": disposition},
     )
 
 

@@ -1,13 +1,16 @@
 """Nyx's review. Figures are checked by program first, and only then is a model asked."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel
 
-from agents.citations import cite, draws_on, untraced_figures
+from agents.citations import cite, draws_on
 from agents.drafting import CONFIDENT, Draft
+from agents.figures import Ledger, figures
 from agents.prompts import build_prompt, clip
 from agents.sitting import Sitting
+from agents.wording import stems
 from nexus.engines.base import Completion
 from nexus.engines.messages import Message
 
@@ -25,13 +28,11 @@ class Review(BaseModel):
     verdict: Verdict
     score: float | None  # 0 to 1; None if the model's verdict could not be read
     feedback: str = ""
-    untraced: list[str] = []
 
 
 def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
-    if check_figures and (untraced := _untraced(sitting, draft)):
-        feedback = f"These figures are not in the sources: {', '.join(untraced[:10])}."
-        return Review(verdict="revise", score=WORTH["revise"], feedback=feedback, untraced=untraced)
+    if check_figures and (feedback := _fault_in_figures(sitting, draft)):
+        return Review(verdict="revise", score=WORTH["revise"], feedback=feedback)
 
     tier = sitting.citizen.tier
     engine = sitting.engine(tier)
@@ -57,12 +58,21 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
     return Review(verdict=verdict, score=_score(choice), feedback=feedback)
 
 
-def _untraced(sitting: Sitting, draft: Draft) -> list[str]:
-    """An answer that draws on no passage is general knowledge, and is marked as that instead."""
+def _fault_in_figures(sitting: Sitting, draft: Draft) -> str:
+    if not draws_on(draft.text, draft.sources):
+        return ""  # general knowledge, and the decree will say so
     question = sitting.run.question
-    known = [question, *(exchange.question for exchange in sitting.history)]
-    known += [f"{source.name} {source.page or ''} {source.text}" for source in draft.sources]
-    return untraced_figures(draft.text, known) if draws_on(draft.text, draft.sources) else []
+    passages = [f"{source.name} {source.page or ''} {source.text}" for source in draft.sources]
+    asked = [question, *(exchange.question for exchange in sitting.history)]
+    if untraced := Ledger([*passages, *asked]).untraced(draft.text):
+        return f"These figures are not in the sources: {', '.join(untraced[:10])}."
+    # Asked for a count that it was not given, a small model offers the nearest one that it was.
+    counted = re.search(r"how many (\w+)", question, re.IGNORECASE)
+    subject = stems(counted[1]) if counted else set()
+    counts_something = any(figure.counts for figure in figures(draft.text))
+    if counted and counts_something and subject - stems(" ".join([draft.text, *passages])):
+        return f"The question is about {counted[1]}, which the sources do not mention."
+    return ""
 
 
 def _verdict(choice: Completion) -> Verdict:

@@ -46,6 +46,7 @@ PROPHECY_EXAMPLES = (
         "What did the harvest yield?",
         "What was gathered shall be counted, and the ledger will speak.",
     ),
+    ("Which river is the longest?", "The old maps shall unfold, and the seeker will know."),
     ("Plan the new bridge.", "Stone upon stone, the far bank draws near."),
     ("Fix my sorting code.", "From the forge's fire, order shall come out of disorder."),
 )

@@ -16,6 +16,7 @@ from nexus.engines.messages import Message
 from projects.events import Plan, Reply
 
 MAX_REVISIONS = 1
+UNSOURCED = "No document supports this answer. Any facts in it are the model's general knowledge."
 ROUTE = Plan(key="route", kind="route", title="Choose who answers", citizen="sibyl")
 PROPHECY = Plan(key="prophecy", kind="prophecy", title="Prophesy", citizen="sibyl")
 
@@ -83,7 +84,7 @@ def decree(sitting: Sitting) -> Outcome:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")
     if sitting.output_of(ROUTE.key, Route).field == oracle.RESEARCH and not reply.citations:
         reply.abstained = True
-        reply.notices.append("No document supports this. It is the model's general knowledge.")
+        reply.notices.append(UNSOURCED)
     return Outcome(reply=reply)
 
 

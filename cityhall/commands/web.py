@@ -1,4 +1,5 @@
 import socket
+import warnings
 from contextlib import suppress
 
 import uvicorn
@@ -7,6 +8,8 @@ from cityhall.asgi import application
 
 
 def run(listener: socket.socket) -> None:
+    # WhiteNoise reads static files synchronously, which Django remarks on. They are all small.
+    warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
     config = uvicorn.Config(
         application,
         lifespan="off",

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.citations import cite, untraced_figures, without_markers
+from agents.citations import cite
+from agents.wording import without_markers
 from memory.search import Hit
 from tests.support.files import DELIVERY, STAFFING
 
@@ -25,6 +26,8 @@ QUESTION = "How many tents did the depot get?"
         ("The depot got 340 tents. [7]", "The depot got 340 tents [1].", [9]),
         ("The depot got 900 tents [2].", "The depot got 900 tents.", []),
         ("The depot's tents are not mentioned.", "The depot's tents are not mentioned.", []),
+        ("The depot got 340 blankets.", "The depot got 340 blankets.", []),
+        ("In report.pdf, it is run by Okafor.", "In report.pdf, it is run by Okafor [1].", [1]),
         ("Paris is in France.", "Paris is in France.", []),
         ("340 tents! Imogen Okafor leads.", "340 tents [1]! Imogen Okafor leads [2].", [9, 1]),
         ("1. 340 tents\n2. Rest", "1. 340 tents [1]\n2. Rest", [9]),
@@ -51,8 +54,3 @@ def test_citing_adds_numbered_marks_and_changes_nothing_else(words):
     assert without_markers(text).split() == answer.split()
     assert [citation.number for citation in citations] == list(range(1, len(citations) + 1))
     assert all(f"[{c.number}]" in text and c.quote in c.passage for c in citations)
-
-
-def test_figures_are_traced_by_value_and_list_numbers_and_code_are_not_figures():
-    answer = "1. 12500 blankets [2]\n2. 3 vans and 41.5 tonnes, `x = 99`"
-    assert untraced_figures(answer, [DELIVERY, "three vans"]) == ["41.5"]

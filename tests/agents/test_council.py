@@ -118,6 +118,13 @@ def test_an_invented_figure_goes_back_although_the_model_would_approve(api, thre
     assert "not in the sources: 900" in endpoint.asked("revision")[0].text
 
 
+def test_a_count_of_the_wrong_thing_goes_back(api, thread, endpoint):
+    endpoint.script = council(draft="The depot received 340 tents.", revision="It is not stated.")
+    run = api.ask(thread, "How many stoves did the depot receive?")
+    assert (run["answer"], run["abstained"]) == ("It is not stated.", True)
+    assert "about stoves" in endpoint.asked("revision")[0].text
+
+
 def test_an_answer_that_no_document_supports_is_marked(api, thread, endpoint):
     endpoint.script = council(draft="Paris, since 987.")
     run = api.ask(thread, "What is the capital of France?")
