@@ -25,9 +25,13 @@ def run(queues: Sequence[str]) -> None:
     heartbeat = Heartbeat(queues)
     # Celery warns against root because pickled tasks could run code. Only JSON is accepted here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
-    signals.worker_ready.connect(lambda **_: heartbeat.start(), weak=False)
+
+    def begin(**_: object) -> None:
+        heartbeat.start()
+        threading.Thread(target=_warm_up, args=[queues], name="warm-up", daemon=True).start()
+
+    signals.worker_ready.connect(begin, weak=False)
     signals.worker_shutting_down.connect(lambda **_: holdings.closing.set(), weak=False)
-    threading.Thread(target=_warm_up, args=[queues], name="warm-up", daemon=True).start()
     broker.celery.Worker(
         hostname=f"{os.getpid()}@{socket.gethostname()}",
         queues=list(queues),
