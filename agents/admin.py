@@ -92,6 +92,9 @@ class CitizenAdmin(admin.ModelAdmin[Citizen]):
     def has_delete_permission(self, request: HttpRequest, obj: Citizen | None = None) -> bool:
         return False
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return False  # the list has no filters, so it takes none from its address
+
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Citizen:
         """Admin would answer a missing row with a redirect; everywhere else it is a 404."""
         citizen = super().get_object(request, object_id, from_field)

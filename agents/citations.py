@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agents.figures import Ledger, figures
-from agents.wording import MARKER, SENTENCE, change_prose, stems
+from agents.wording import SENTENCE, change_sentences, stems, take_marks
 from memory.search import Hit
 from projects.events import Citation
 
@@ -34,9 +34,8 @@ def cite(answer: str, sources: Sequence[Hit], question: str) -> Cited:
     support = _Support(sources, question)
     citations: dict[tuple[int, str], Citation] = {}
 
-    def mark(match: re.Match[str]) -> str:
-        claimed = {int(n) - 1 for group in MARKER.findall(match[0]) for n in group.split(",")}
-        sentence = MARKER.sub("", match[0])
+    def mark(written: str) -> str:
+        sentence, claimed = take_marks(written, [source.text for source in sources])
         marks = []
         for index in support.of(sentence, claimed):
             source = sources[index]
@@ -50,8 +49,15 @@ def cite(answer: str, sources: Sequence[Hit], question: str) -> Cited:
             marks.append(f"[{citations.setdefault((index, quote), fresh).number}]")
         return _with_marks(sentence, "".join(marks))
 
-    text = change_prose(answer, lambda prose: SENTENCE.sub(mark, prose))
+    text = change_sentences(answer, mark)
     return Cited(text, list(citations.values()))
+
+
+def uncite(answer: str, citations: Sequence[object]) -> str:
+    """An earlier answer as a model should see it: its [1] is not this turn's first source."""
+    if not citations:
+        return answer
+    return change_sentences(answer, lambda sentence: take_marks(sentence, [])[0])
 
 
 def draws_on(answer: str, sources: Sequence[Hit]) -> bool:
@@ -71,11 +77,12 @@ class _Support:
     def of(self, sentence: str, claimed: set[int]) -> list[int]:
         """The passages that the model named, if they bear it out; otherwise the best that does."""
         terms = _terms(sentence)
-        if not terms or _NOT_FOUND.search(sentence):
+        is_verbatim = any(terms <= held for held in self._terms)
+        if not terms or (_NOT_FOUND.search(sentence) and not is_verbatim):
             return []
         news = terms - self._given or terms
         shares = dict(enumerate(len(news & held) / len(news) for held in self._terms))
-        named = [n for n, share in shares.items() if n in claimed and share >= CLAIMED_SUPPORT]
+        named = [n for n, share in shares.items() if n + 1 in claimed and share >= CLAIMED_SUPPORT]
         if named and self._hold_figures(named, sentence):
             return named
         able = [n for n in shares if shares[n] >= SUPPORT and self._hold_figures([n], sentence)]
@@ -93,7 +100,8 @@ def _terms(text: str) -> set[object]:
 
 def _best_quote(sentence: str, passage: str) -> str:
     terms = _terms(sentence)
-    sentences = SENTENCE.findall(" ".join(passage.split()))
+    flowing = " ".join(passage.split())
+    sentences = SENTENCE.findall(flowing) or [flowing]
     best: str = max(sentences, key=lambda each: len(terms & _terms(each)))
     return best[:QUOTE_LENGTH]
 

@@ -34,8 +34,7 @@ def gather(sitting: Sitting) -> Outcome:
     queries = [run.question]
     if sitting.history:  # "And the blankets?" finds little by itself
         queries.append(f"{run.question} {sitting.history[-1].question}")
-    with tenant(run.organisation_id):
-        hits = search(run.thread.project_id, queries, PASSAGES)
+    hits = search(run.thread.project, queries, PASSAGES)
     passages = [hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, run.question)]
     notices = (
         [f"Not searched, because still being read: {unread} of the documents."] if unread else []

@@ -7,11 +7,14 @@ from decimal import Decimal
 from itertools import permutations
 from typing import NamedTuple
 
-from agents.wording import prose_of, stem, without_markers
+from agents.wording import prose_of, stem
 
 MAX_OPERANDS = 8  # among many more, nearly any number is the result of something
 
-_LIST_NUMBER = re.compile(r"^[ \t#*]*(?:step )?\d+[.):]|\[\d+\]", re.MULTILINE | re.IGNORECASE)
+_NUMBERING = re.compile(
+    r"^[ \t#*]{0,12}(?:step )?\d{1,3}[.):](?=\**[ \t]+\S)|\[\d{1,3}(?:, ?\d)*\]",
+    re.MULTILINE | re.IGNORECASE,
+)
 _FIGURE = re.compile(
     r"(?P<number>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)"
     r"(?=(?P<phrase>(?:[ \n][^\W\d_]+){0,4}))"
@@ -37,7 +40,7 @@ def _scan(text: str) -> Iterator[Figure]:
 
 def figures(text: str) -> list[Figure]:
     """The numbers that a text asserts: not those of its lists, and not its citation marks."""
-    return list(_scan(_LIST_NUMBER.sub("", text)))
+    return list(_scan(_NUMBERING.sub("", text)))
 
 
 def _spelt_out(text: str) -> list[Decimal]:
@@ -71,7 +74,7 @@ class Ledger:
 
     def untraced(self, answer: str) -> list[str]:
         """Figures that are neither held, nor one sum away from held ones in the answer."""
-        prose = prose_of(without_markers(answer))
+        prose = prose_of(answer)
         claimed = figures(prose)
         operands = list(dict.fromkeys(each.value for each in claimed if self.holds(each)))
         derived = _results([*operands[:MAX_OPERANDS], *_spelt_out(prose)]) - self._uses.keys()

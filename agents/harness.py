@@ -9,6 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
 
+from agents.citations import uncite
 from agents.council.procedure import COUNCIL
 from agents.models import Team
 from agents.prompts import Exchange
@@ -72,7 +73,7 @@ def fail(lease: Lease, reason: str, spent: dict[str, Any] | None = None) -> None
 
 def _run_of(lease: Lease) -> Run:
     lookup = "id" if lease.job.kind == Job.Kind.RUN else "steps"
-    run = Run.objects.select_related("thread").filter(**{lookup: lease.job.id}).first()
+    run = Run.objects.select_related("thread__project").filter(**{lookup: lease.job.id}).first()
     if run is None:  # its organisation was deleted, and the job with it
         raise LeaseLost
     return run
@@ -87,9 +88,8 @@ def _begin(lease: Lease) -> Sitting:
         step = steps[lease.job.id]
         chronicle.append(events.StepStarted(run=run.id, key=step.key, attempt=lease.job.fence))
         earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
-        history = [
-            Exchange(*row) for row in earlier.values_list("question", "answer")[:HISTORY_TURNS]
-        ]
+        turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
+        history = [Exchange(asked, uncite(answer, cited)) for asked, answer, cited in turns]
     return Sitting(
         lease=lease,
         run=run,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agents.wording import without_markers
 from memory.search import Hit
 from nexus.engines.base import Engine
 from nexus.engines.messages import Message
@@ -63,9 +62,7 @@ def build_prompt(
         room -= cost(*exchange)
         if room < 0:
             break
-        # An old answer's [1] would be taken for this turn's first source.
-        answer = without_markers(exchange.answer)
-        turns[:0] = [Message("user", exchange.question), Message("assistant", answer)]
+        turns[:0] = [Message("user", exchange.question), Message("assistant", exchange.answer)]
 
     asked = Message("user", "\n\n".join([*blocks, question]))
     messages = [Message("system", role), *turns, asked, *afterword]

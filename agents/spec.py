@@ -46,7 +46,6 @@ class Section(BaseModel):
         alias_generator=to_camel,
         extra="forbid",
         str_strip_whitespace=True,
-        coerce_numbers_to_str=True,
     )
 
     @model_validator(mode="before")
@@ -93,8 +92,8 @@ def parse_spec(source: str) -> SwarmSpec:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise Refusal(f"Line {line}: this is not valid YAML: {error.problem}.") from error
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
-        # PyYAML lets the last three escape from values such as `2027-13-01` and `!!bool maybe`.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError) as error:
+        # PyYAML lets the others escape from values such as `2027-13-01` and `!!bool maybe`.
         raise Refusal(f"This is not valid YAML: {error}") from error
     if not isinstance(data, dict):
         raise Refusal("Line 1: a spec is a mapping with `name` and `agents`.")

@@ -1,7 +1,7 @@
 """The web process. `cityhall web` sets Django up and then serves `application`."""
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.sessions import CookieMiddleware
 from django.core.handlers.asgi import ASGIHandler
 
 from agents.urls import sockets
@@ -10,6 +10,6 @@ from cityhall.guards import BodyLimit, SameOrigin
 application = ProtocolTypeRouter(
     {
         "http": BodyLimit(ASGIHandler()),
-        "websocket": SameOrigin(AuthMiddlewareStack(URLRouter(sockets))),
+        "websocket": SameOrigin(CookieMiddleware(URLRouter(sockets))),
     }
 )

@@ -84,6 +84,8 @@ def migrate() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the run object.")
 def ask(question: str, files: tuple[Path, ...], team: str, org: str | None, as_json: bool) -> None:
     """Ask one question, starting whatever is not running yet."""
+    if question != click.format_filename(question):  # which replaces undecodable bytes
+        raise click.BadParameter("it is not in the terminal's encoding", param_hint="QUESTION")
     with city_hall():
         from cityhall.commands.ask import ask_once, print_run
 

@@ -3,6 +3,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
 from django.views.defaults import page_not_found
+from django.views.generic import RedirectView
 
 import agents.urls
 import memory.urls
@@ -16,6 +17,8 @@ urlpatterns = [
         "o/<slug:slug>/", include(agents.urls.organisation_pages + memory.urls.organisation_pages)
     ),
     path("api/v1/", include(projects.urls.api + memory.urls.api + agents.urls.api)),
+    # An address is an account's identity, and allauth's page would let one take another's.
+    path("accounts/email/", RedirectView.as_view(pattern_name="home")),
     path("accounts/", include("allauth.urls")),
     path("admin/", site.urls),
     path("healthz", healthz),

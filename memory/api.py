@@ -62,5 +62,6 @@ class Search(TenantView):
     def get(self, request: Request, project: UUID) -> Response:
         found = get_object_or_404(Project, id=project)
         query = validated(SearchQuery, request.query_params)
-        hits = search(found.id, [query["q"]], query["k"])
+        self.scope.close()
+        hits = search(found, [query["q"]], query["k"])
         return Response({"results": [hit.model_dump() for hit in hits], "next": None})

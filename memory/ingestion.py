@@ -1,5 +1,6 @@
 """A worker's way from an uploaded file to searchable passages."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
@@ -15,12 +16,16 @@ from projects.tenancy import tenant
 
 # In characters. About 200 tokens, which the encoder reads whole and a CPU model reads quickly.
 _splitter = TextSplitter(capacity=900, overlap=120)
+# The splitter's time grows with the square of a line's length, so it is given a block at a time.
+_BLOCK = re.compile(r".{1,20000}(?:\n|\Z)|.{1,20000}\s|.{1,20000}", re.DOTALL)
 BATCH_SIZE = 128
 
 
-def split(reading: Reading) -> list[Part]:
+def split(reading: Reading) -> Iterator[Part]:
     """A passage never crosses a page, so its page number is true of all of it."""
-    return [Part(page, chunk) for page, text in reading.parts for chunk in _splitter.chunks(text)]
+    for page, text in reading.parts:
+        for block in _BLOCK.finditer(text):
+            yield from (Part(page, chunk) for chunk in _splitter.chunks(block[0]))
 
 
 def ingest(lease: Lease) -> None:
@@ -30,7 +35,10 @@ def ingest(lease: Lease) -> None:
         original = Original.objects.select_related("document").get(document=document_id)
     document = original.document
     reading = reader_for(document.name)(bytes(original.content))
-    parts = split(reading)
+    parts = []
+    for part in split(reading):
+        lease.check()
+        parts.append(part)
     if not parts:
         raise Refusal("This file has no text in it.")
 

@@ -28,7 +28,10 @@ class Reading:
 def read_text(content: bytes) -> Reading:
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    # The two that are left out would read plain ASCII, such as "~{ab~}", as something else.
+    encoding = chardet.detect(
+        content, max_bytes=len(content), prefer_superset=True, exclude_encodings=["hz", "utf-7"]
+    )["encoding"]
     text = content.decode(encoding, "replace") if encoding else ""
     if not text or "\0" in text:
         raise Refusal("This file is not text. If it was renamed, give it back its own extension.")

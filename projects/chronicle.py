@@ -6,8 +6,8 @@ from uuid import UUID
 from django.db import transaction
 
 from projects import live
-from projects.events import KINDS, Happening
-from projects.models import Event, Run, Thread
+from projects.events import Happening
+from projects.models import Event, Thread
 
 
 class Chronicle:
@@ -33,9 +33,3 @@ class Chronicle:
         if not self._announced:
             self._announced = True
             transaction.on_commit(partial(live.announce_events, thread.id))
-
-    def replay(self) -> None:
-        """Rebuild the thread's runs and steps from its events alone."""
-        Run.objects.filter(thread=self.thread).delete()
-        for event in self.thread.events.order_by("seq"):
-            KINDS[event.kind].model_validate(event.data).apply(event)

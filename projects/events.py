@@ -178,21 +178,3 @@ class StepStopped(StepEnded):
 
     name = "step.stopped"
     status = Step.Status.CANCELLED
-
-
-KINDS: dict[str, type[Happening]] = {
-    kind.name: kind
-    for kind in (
-        MessagePosted,
-        RunStarted,
-        StepPlanned,
-        StepStarted,
-        StepFinished,
-        StepFailed,
-        StepStopped,
-        ProphecySpoken,
-        RunFinished,
-        RunFailed,
-        RunCancelled,
-    )
-}

@@ -6,16 +6,18 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agents.citations import cite, draws_on
-from agents.drafting import CONFIDENT, Draft
+from agents.drafting import Draft
 from agents.figures import Ledger, figures
 from agents.prompts import build_prompt, clip
 from agents.sitting import Sitting
 from agents.wording import stems
 from nexus.engines.base import Completion
 from nexus.engines.messages import Message
+from nexus.errors import ModelError
 
 Verdict = Literal["approve", "revise", "reject"]
 
+FIRM = 0.7  # the probability at which an objection counts
 WORTH: dict[Verdict, float] = {"approve": 1.0, "revise": 0.5, "reject": 0.0}
 TASK = (
     "approve: the draft answers the request\n"
@@ -54,7 +56,10 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
     if verdict == "approve":
         return Review(verdict=verdict, score=_score(choice))
     why = [Message("assistant", verdict), Message("user", "In two sentences, what must change?")]
-    feedback = sitting.ask(tier, [*messages, *why], max_tokens=120).text
+    try:
+        feedback = sitting.ask(tier, [*messages, *why], max_tokens=120).text
+    except ModelError:  # the verdict stands without its reasons
+        feedback = "It does not answer the request well enough."
     return Review(verdict=verdict, score=_score(choice), feedback=feedback)
 
 
@@ -77,12 +82,11 @@ def _fault_in_figures(sitting: Sitting, draft: Draft) -> str:
 
 def _verdict(choice: Completion) -> Verdict:
     """A small model's weak objections are noise, and revising for them loses right answers."""
-    is_firm = choice.confidence is None or choice.confidence >= CONFIDENT
+    is_firm = choice.confidence is None or choice.confidence >= FIRM
     return next((verdict for verdict in WORTH if verdict == choice.text and is_firm), "approve")
 
 
 def _score(choice: Completion) -> float | None:
     if not choice.odds:
         return None
-    weighted = sum(worth * choice.odds.get(verdict, 0) for verdict, worth in WORTH.items())
-    return round(weighted / sum(choice.odds.values()), 2)
+    return round(sum(worth * choice.odds[verdict] for verdict, worth in WORTH.items()), 2)

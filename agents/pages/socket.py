@@ -7,12 +7,15 @@ from uuid import UUID
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from agents.pages.scene import Scene, scene_since, whole_scene
 from projects import live
-from projects.models import Thread
+from projects.models import Membership, Thread
 from projects.organisations import active_memberships
 from projects.tenancy import tenant
 
@@ -113,12 +116,7 @@ class ThreadSocket(AsyncWebsocketConsumer):
         return html
 
     def _render_news(self) -> str:
-        """Checks the membership each time, so leaving an organisation ends its sockets."""
-        user = self.scope["user"]
-        members = active_memberships().filter(organisation__slug=self._slug)
-        membership = members.filter(user=user.pk).first() if user and user.pk else None
-        if membership is None:
-            raise NotAllowed
+        membership = self._membership()
         with tenant(membership.organisation_id):
             thread = Thread.objects.filter(id=self._thread).first()
             if thread is None:
@@ -128,6 +126,15 @@ class ThreadSocket(AsyncWebsocketConsumer):
             scene = whole_scene(thread) if self._seq is None else scene_since(thread, self._seq)
             self._remember(scene)
             return render_to_string("thread/news.html", {"scene": scene, "slug": self._slug})
+
+    def _membership(self) -> Membership:
+        """Asked each time, so that signing out or leaving an organisation ends its sockets."""
+        session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+        members = active_memberships().filter(organisation__slug=self._slug)
+        membership = members.filter(user=session.get(SESSION_KEY)).first()
+        if not membership or session[HASH_SESSION_KEY] != membership.user.get_session_auth_hash():
+            raise NotAllowed
+        return membership
 
     def _remember(self, scene: Scene) -> None:
         self._seq = scene.seq

@@ -34,6 +34,8 @@ def ask_once(question: str, files: Sequence[Path], team: str, slug: str | None) 
         with tenant(organisation):
             project = _prepare(files, team)
         queues = broker.QUEUES if files else (broker.STEPS,)
+        if broker.is_staffed(broker.STEPS):
+            _say("Using the workers that are running, and their models.", err=True)
         if not all(map(broker.is_staffed, queues)):
             fetch_models()
 

@@ -50,8 +50,10 @@ class EndpointEngine:
         self._client = openai.AsyncOpenAI(
             base_url=base_url, api_key=api_key or "none", timeout=TIMEOUT, max_retries=RETRIES
         )
-        self._dialect = DIALECTS[0]
-        self._reasons = False
+        # What has been learnt of the server and its model.
+        self._dialect = self._last_dialect = DIALECTS[0]
+        self._reasons: bool | None = None
+        self._omits_opening_tag = False
 
     def count_tokens(self, text: str) -> int:
         return -(-len(text.encode()) // BYTES_PER_TOKEN)
@@ -64,11 +66,7 @@ class EndpointEngine:
 
     async def _complete(self, generation: Generation) -> None:
         try:
-            had_room_to_reason = self._reasons
-            await self._stream(generation)
-            if generation.truncated and self._reasons and not had_room_to_reason:
-                generation.pieces = []
-                await self._stream(generation)
+            await self._reply(generation)
             if generation.request.options:
                 _read_choice(generation)
         except (openai.OpenAIError, httpx2.HTTPError, ValueError) as error:
@@ -79,14 +77,30 @@ class EndpointEngine:
         else:
             generation.finish()
 
-    async def _stream(self, generation: Generation) -> None:
+    async def _reply(self, generation: Generation) -> None:
+        known = self._reasons
+        await self._stream(generation, room_to_reason=bool(known))
+        # Reasoning with no opening tag looks like an answer until it ends, so the first reply
+        # that is cut off is also asked for again, with room.
+        if generation.truncated and not known and self._reasons is not False:
+            generation.pieces = []
+            await self._stream(generation, room_to_reason=True)
+            self._reasons = bool(self._reasons)
+        text = generation.raw_text
+        has_reasoning = bool(split_reasoning(text).reasoning)
+        if not generation.truncated:
+            self._omits_opening_tag = has_reasoning and not text.lstrip().startswith("<")
+        elif self._omits_opening_tag and not has_reasoning:
+            generation.pieces = []  # it never reached the closing tag
+
+    async def _stream(self, generation: Generation, *, room_to_reason: bool) -> None:
         usage = generation.usage
         # Usage arrives last or never, so it is estimated until then.
         prompt_before, completion_before = usage.prompt_tokens, usage.completion_tokens
         usage.prompt_tokens += self._prompt_size(generation.request)
         usage.estimated = True
         finish_reason = None
-        async with await self._open(generation.request) as stream:
+        async with await self._open(generation.request, room_to_reason) as stream:
             async for chunk in stream:
                 usage.model = chunk.model or usage.model
                 finish_reason = self._take(chunk, generation) or finish_reason
@@ -101,7 +115,8 @@ class EndpointEngine:
         if finish_reason == "content_filter":
             raise ModelError(f"The endpoint's content filter stopped the reply from {self.name}.")
         generation.truncated = finish_reason == "length"
-        self._reasons |= bool(split_reasoning(generation.raw_text).reasoning)
+        if split_reasoning(generation.raw_text).reasoning:
+            self._reasons = True
 
     def _take(self, chunk: ChatCompletionChunk, generation: Generation) -> str | None:
         if not chunk.choices:
@@ -111,7 +126,8 @@ class EndpointEngine:
         thought = any(
             getattr(choice.delta, name, "") for name in ("reasoning", "reasoning_content")
         )
-        self._reasons |= thought
+        if thought:
+            self._reasons = True
         if text or thought:
             generation.usage.completion_tokens += 1
         if text:
@@ -119,24 +135,30 @@ class EndpointEngine:
             generation.add(Piece(text, [token.logprob for token in tokens]))
         return choice.finish_reason
 
-    async def _open(self, request: Request) -> openai.AsyncStream[ChatCompletionChunk]:
+    async def _open(
+        self, request: Request, room_to_reason: bool
+    ) -> openai.AsyncStream[ChatCompletionChunk]:
         refusals = []
         for dialect in dict.fromkeys((self._dialect, *DIALECTS)):
             try:
                 stream = await self._client.chat.completions.create(
-                    stream=True, **self._arguments(request, dialect)
+                    stream=True, **self._arguments(request, dialect, room_to_reason)
                 )
             except (openai.BadRequestError, openai.UnprocessableEntityError) as refusal:
                 refusals.append(refusal)
             else:
-                self._dialect = dialect
+                if dialect == self._last_dialect:  # twice running: one stray 400 teaches nothing
+                    self._dialect = dialect
+                self._last_dialect = dialect
                 return cast(openai.AsyncStream[ChatCompletionChunk], stream)
         raise refusals[0]
 
-    def _arguments(self, request: Request, dialect: Dialect) -> dict[str, Any]:
+    def _arguments(
+        self, request: Request, dialect: Dialect, room_to_reason: bool
+    ) -> dict[str, Any]:
         messages = (alternate if dialect.system_role else without_system)(request.messages)
         cap = request.max_tokens
-        if self._reasons or not dialect.classic_sampling:
+        if room_to_reason or not dialect.classic_sampling:
             cap = max(cap, min(cap + REASONING_TOKENS, self.window - self._prompt_size(request)))
         arguments: dict[str, Any] = {
             "model": self.name,
@@ -175,7 +197,10 @@ def _read_choice(generation: Generation) -> None:
     generation.pieces = [Piece(option, openings[-1] if openings else ())]
     generation.truncated = False
     if option:
-        generation.odds = {option: generation.confidence_in(option) or 1.0}
+        options, chance = generation.request.options, generation.confidence_in(option) or 1.0
+        generation.odds = dict.fromkeys(options, (1 - chance) / (len(options) - 1)) | {
+            option: chance
+        }
 
 
 def _explain(error: Exception, model: str) -> str:

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
@@ -40,18 +41,20 @@ class TenantView(APIView):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         # The scope can only begin once the token is read, but must last as long as the handler.
-        with ExitStack() as self._scope:
+        with ExitStack() as self.scope:
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         assert isinstance(request.auth, Membership)
         self.membership = request.auth
-        self._scope.enter_context(tenant(self.membership.organisation_id))
+        self.scope.enter_context(tenant(self.membership.organisation_id))
 
     def handle_exception(self, exc: Exception) -> Response:
         if connection.in_atomic_block:
             transaction.set_rollback(True)
+        if isinstance(exc, RecursionError):
+            exc = Refusal("The request is nested too deeply.")
         if isinstance(exc, Refusal):
             return Response({"detail": str(exc)}, status=exc.status)
         return super().handle_exception(exc)
@@ -59,7 +62,10 @@ class TenantView(APIView):
     def page(self, rows: QuerySet[Any], shape: type[BaseSerializer[Any]], order: str) -> Response:
         paginator = CursorPagination()
         paginator.page_size, paginator.ordering = PAGE_SIZE, order
-        page = paginator.paginate_queryset(rows, self.request)
+        try:
+            page = paginator.paginate_queryset(rows, self.request)
+        except (ValidationError, ValueError) as error:
+            raise Refusal("This cursor is not valid. Follow a list's `next`.") from error
         return paginator.get_paginated_response(shape(page, many=True).data)
 
 

@@ -15,6 +15,7 @@ SOURCE = (
         ("There were 200 computers, 40 blankets to spare and 27 days of leave.", []),
         ("1. Load up\n2. Leave, with `x = 99`", []),
         ("Over two days, 10,000 blankets come to 5,000 a day, not 6,000.", ["6,000"]),
+        ("4.7 tonnes came.", ["4.7"]),
         ("They weighed 41.5 tonnes, or 41.5 t.", ["41.5"]),
         ("There were 200 blankets and 10,000 laptops.", ["200 blankets", "10,000 laptops"]),
     ],

@@ -46,6 +46,8 @@ def test_a_spec_saved_on_windows_reads_the_same():
         ('agents: [{id: a, rolePrompt: "\\ud800"}]', "Line 1"),
         ("goal: 2027-13-01", "not valid YAML"),
         ("goal: !!python/name:os.system", "not valid YAML"),
+        ('name: "\\UFFFFFFFF"', "not valid YAML"),
+        ("goal: 0x" + "f" * 9000, "Line 1: goal"),
         ("just words", "a spec is a mapping"),
         ("[" * 5000, "nested"),
         (DOUBLING, "aliases"),

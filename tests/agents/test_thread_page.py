@@ -66,9 +66,12 @@ def test_another_site_cannot_open_the_socket_with_our_cookie(hall, api, owner, o
         open_socket(hall, owner, owner.page(f"threads/{api.thread()}/live/"), origin)
 
 
-def test_a_socket_ends_with_its_membership(hall, api, owner):
+@pytest.mark.parametrize(
+    "leave", [lambda person: person.membership.delete(), lambda person: person.client.logout()]
+)
+def test_a_socket_ends_with_its_membership_or_session(hall, api, owner, leave):
     with open_socket(hall, owner, owner.page(f"threads/{api.thread()}/live/")) as socket:
         assert "Sibyl" in socket.recv(60)
-        owner.membership.delete()
+        leave(owner)
         with pytest.raises(ConnectionClosed):
             socket.recv(60)

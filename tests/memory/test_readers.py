@@ -44,10 +44,10 @@ def test_too_many_pages_are_refused(monkeypatch):
         read_pdf(REPORT)
 
 
-@given(st.lists(st.integers(0, 900), max_size=3), st.sampled_from([" ", ". ", "\n", "\n\n"]))
+@given(st.lists(st.integers(0, 6000), max_size=3), st.sampled_from([" ", ". ", "\n", "\n\n"]))
 def test_splitting_loses_no_word_and_moves_none_to_another_page(lengths, gap):
     pages = {n: [f"p{n}w{word}" for word in range(length)] for n, length in enumerate(lengths)}
-    passages = split(Reading([Part(n, gap.join(words)) for n, words in pages.items()]))
+    passages = list(split(Reading([Part(n, gap.join(words)) for n, words in pages.items()])))
     for number, words in pages.items():
         text = " ".join(passage.text for passage in passages if passage.page == number)
         assert set(text.replace(".", " ").split()) == set(words)

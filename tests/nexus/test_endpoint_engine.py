@@ -38,12 +38,34 @@ def test_without_usage_or_logprobs_it_estimates_and_claims_no_confidence(endpoin
 @pytest.mark.parametrize("lacking", ["logprobs", "stream_options", "max_tokens", "'system'"])
 def test_it_learns_what_an_endpoint_refuses(endpoint, start, lacking):
     endpoint.script = lambda call: Refuses(400) if lacking in repr(call.body) else "Yes."
-    assert start().result().text == "Yes."
+    assert [start().result().text for _ in range(2)] == ["Yes."] * 2
 
     endpoint.calls.clear()
     assert start().result().text == "Yes."
     assert len(endpoint.calls) == 1
     assert "Be brief." in endpoint.calls[0].text
+
+
+def test_one_stray_refusal_does_not_cost_it_its_logprobs(endpoint, start):
+    replies = [Refuses(400), *[Says(["Yes."], confidence=0.5)] * 2]
+    endpoint.script = lambda call: replies.pop(0)
+    start().result()
+    assert start().result().confidence == pytest.approx(0.5)
+
+
+def test_reasoning_with_no_opening_tag_is_not_taken_for_an_answer_at_the_cap(endpoint, start):
+    def reasoning_for(tokens):
+        whole = ["hm "] * tokens + ["</think>", "Yes."]
+        return lambda call: Says(
+            whole[: call.body["max_tokens"]],
+            finish="length" if call.body["max_tokens"] < len(whole) else "stop",
+        )
+
+    endpoint.script = reasoning_for(100)
+    assert start(max_tokens=16).result().text == "Yes."
+    endpoint.script = reasoning_for(5000)
+    with pytest.raises(ModelError, match="used up its tokens"):
+        start(max_tokens=16).result()
 
 
 def test_it_waits_out_a_rate_limit(endpoint, start):

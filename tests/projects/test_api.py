@@ -83,6 +83,13 @@ def test_a_long_list_is_paged_without_loss(api, owner):
     assert len({row["id"] for row in first["results"] + second["results"]}) == PAGE_SIZE + 5
 
 
+def test_a_made_up_cursor_and_endless_nesting_are_refused(api):
+    for path in ("projects/", f"threads/{api.thread()}/chronicle/"):
+        assert api.get(path, params={"cursor": "cD1hYmM="}).status_code == 400
+    headers = {"Content-Type": "application/json"}
+    assert api.post("projects/", content="[" * 100_000, headers=headers).status_code == 400
+
+
 def test_only_a_valid_token_opens_the_api_and_none_is_stored(hall, owner):
     assert Api(hall.url, "ch_guess").get("projects/").status_code == 401
     assert owner.client.get("/api/v1/projects/").status_code == 401  # a session is not enough

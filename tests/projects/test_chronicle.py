@@ -3,10 +3,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import ProgrammingError
 
-from projects.chronicle import Chronicle
+from projects import events
 from projects.models import Event, Run, Step
 from tests.support.endpoint import Hangs, Refuses, council
 from tests.support.hall import eventually
+
+KINDS = {
+    kind.name: kind
+    for kind in vars(events).values()
+    if hasattr(kind, "apply") and hasattr(kind, "name")
+}
 
 
 def test_replaying_the_chronicle_rebuilds_runs_however_they_ended(api, owner, endpoint):
@@ -23,9 +29,10 @@ def test_replaying_the_chronicle_rebuilds_runs_however_they_ended(api, owner, en
         return [list(model.objects.order_by("id").values()) for model in (Run, Step)]
 
     with owner.scope():
-        chronicle = Chronicle(thread)
         stored = state()
-        chronicle.replay()
+        Run.objects.all().delete()
+        for event in Event.objects.order_by("seq"):
+            KINDS[event.kind].model_validate(event.data).apply(event)
         assert state() == stored
     assert {run["status"] for run in stored[0]} == {"done", "failed", "cancelled"}
 
@@ -40,10 +47,10 @@ def test_messages_sent_at_once_run_one_at_a_time_in_a_chronicle_without_gaps(api
     thread = api.thread(team="solo")
     with ThreadPoolExecutor(6) as pool:
         runs = list(pool.map(lambda number: api.ask(thread, f"Question {number}"), range(6)))
-    events = api.chronicle(thread)
+    chronicle = api.chronicle(thread)
 
     assert {run["status"] for run in runs} == {"done"}
-    assert [event["seq"] for event in events] == list(range(1, len(events) + 1))
-    asked = [event["data"]["run"] for event in events if event["kind"] == "message.posted"]
-    lives = [(e["kind"], e["data"]["run"]) for e in events if e["kind"].startswith("run.")]
+    assert [event["seq"] for event in chronicle] == list(range(1, len(chronicle) + 1))
+    asked = [event["data"]["run"] for event in chronicle if event["kind"] == "message.posted"]
+    lives = [(e["kind"], e["data"]["run"]) for e in chronicle if e["kind"].startswith("run.")]
     assert lives == [(kind, run) for run in asked for kind in ("run.started", "run.finished")]

@@ -7,4 +7,5 @@ def open_socket(hall, person, path, origin=None):
         origin=origin or hall.url,
         additional_headers={"Cookie": f"sessionid={person.session}"} if person else {},
         proxy=None,
+        open_timeout=60,
     )
