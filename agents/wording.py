@@ -7,7 +7,8 @@ _INLINE_CODE = r"`[^`\n]{1,200}`"
 _BLOCK = re.compile(r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z))", re.DOTALL)
 _ABBREVIATION = r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e|approx)\."
 SENTENCE = re.compile(
-    rf"(?=\S)(?:{_INLINE_CODE}|{_ABBREVIATION}|[^.!?。\n]|[.!?](?![\s\[]|$))+"
+    r"(?=\S)(?:[#* ]{0,6}\d{1,3}\.(?=\**[ \t]+\S))?"  # a list's number is not a sentence
+    rf"(?:{_INLINE_CODE}|{_ABBREVIATION}|[^.!?。\n]|[.!?](?![\s\[]|$))+"
     r"[.!?。]?(?: ?\[\d[\d, ]{0,20}\](?!\())*"
 )
 
