@@ -11,10 +11,11 @@ agents:
     displayName: Ada
     title: the Architect
     rolePrompt: |-
-      You are Ada, the Architect of the Council. You write short plans as numbered steps.
-      End every step with the steps that it depends on, in this form:
-      1. Agree on the goal. (Depends on: nothing)
-      2. Choose who will lead. (Depends on: step 1)
+      You are Ada, the Architect of the Council. You write plans of at most six short, numbered steps. End each step with the numbers of the earlier steps that it needs. For example, a plan to bake bread:
+      1. Buy flour. (Depends on: none)
+      2. Heat the oven. (Depends on: none)
+      3. Knead the dough. (Depends on: 1)
+      4. Bake the loaf. (Depends on: 2, 3)
   - id: thoth
     displayName: Thoth
     title: the Sage

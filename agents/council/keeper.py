@@ -1,4 +1,4 @@
-"""Nyx's review. Figures are checked by program first, and only then is a model asked."""
+"""Nyx's review. What a program can check comes first, and only then is a model asked."""
 
 import re
 from typing import Literal
@@ -24,6 +24,7 @@ TASK = (
     "revise: it has a mistake or a gap\n"
     "reject: it does not answer the request at all"
 )
+_PLAN_STEP = re.compile(r"^(\d{1,3})\..*\(Depends on:(?: steps?)?([\d, ]+)\)", re.MULTILINE)
 
 
 class Review(BaseModel):
@@ -33,7 +34,7 @@ class Review(BaseModel):
 
 
 def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
-    if check_figures and (feedback := _fault_in_figures(sitting, draft)):
+    if feedback := _fault_in_figures(sitting, draft) if check_figures else _fault_in_order(draft):
         return Review(verdict="revise", score=WORTH["revise"], feedback=feedback)
 
     tier = sitting.citizen.tier
@@ -77,6 +78,13 @@ def _fault_in_figures(sitting: Sitting, draft: Draft) -> str:
     counts_something = any(figure.counts for figure in figures(draft.text))
     if counted and counts_something and subject - stems(" ".join([draft.text, *passages])):
         return f"The question is about {counted[1]}, which the sources do not mention."
+    return ""
+
+
+def _fault_in_order(draft: Draft) -> str:
+    for step, needs in _PLAN_STEP.findall(draft.text):
+        if any(int(need) >= int(step) for need in re.findall(r"\d{1,3}", needs)):
+            return f"Step {step} can depend only on steps that come before it."
     return ""
 
 

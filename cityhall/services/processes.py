@@ -42,7 +42,8 @@ class Children:
             [sys.executable, "-P", "-m", "cityhall", *arguments],
             env=environment,
             stdin=subprocess.PIPE,
-            stdout=sys.stderr,
+            # A worker prints only Celery's goodbye; the web process prints e-mail.
+            stdout=subprocess.DEVNULL if arguments[0] == "worker" else sys.stderr,
             pass_fds=sockets,
             start_new_session=True,  # Ctrl-C reaches the parent alone, which stops them in order
         )

@@ -125,6 +125,13 @@ def test_a_count_of_the_wrong_thing_goes_back(api, thread, endpoint):
     assert "about stoves" in endpoint.asked("revision")[0].text
 
 
+def test_a_plan_whose_step_waits_for_itself_goes_back(api, endpoint):
+    plan = "1. Pack. (Depends on: none)\n2. Move. (Depends on: {})"
+    endpoint.script = council(route="planning", draft=plan.format(2), revision=plan.format(1))
+    run = api.ask(api.thread())
+    assert (run["answer"], run["notices"]) == (plan.format(1), [])
+
+
 def test_an_answer_that_no_document_supports_is_marked(api, thread, endpoint):
     endpoint.script = council(draft="Paris, since 987.")
     run = api.ask(thread, "What is the capital of France?")

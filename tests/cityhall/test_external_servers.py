@@ -15,8 +15,9 @@ servers = Home.from_environment()
 def database():
     name = f"external_{uuid4().hex}"
     with psycopg.connect(servers.owner_database_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return lambda role: servers.embedded_database_url(role, name)
+        connection.execute(f"CREATE ROLE {name} LOGIN")
+        connection.execute(f"CREATE DATABASE {name} OWNER {name}")
+    return lambda role=name: servers.embedded_database_url(role, name)
 
 
 @pytest.fixture
@@ -28,7 +29,12 @@ def run(new_home):
 def test_it_migrates_as_the_owner_and_then_needs_only_the_restricted_role(run, database, new_home):
     app = {"DATABASE_URL": database(APP_ROLE)}
     assert "Run `cityhall migrate`" in run("worker", **app).stderr
-    assert run("migrate", **app, DATABASE_OWNER_URL=database(OWNER_ROLE)).returncode == 0
+    owner = {"DATABASE_OWNER_URL": database()}
+    assert "CREATE EXTENSION vector" in run("migrate", **app, **owner).stderr
+    with psycopg.connect(database(OWNER_ROLE)) as superuser:
+        superuser.execute("CREATE EXTENSION vector")
+    assert "Set DATABASE_OWNER_URL" in run("migrate", **app).stderr
+    assert run("migrate", **app, **owner).returncode == 0
     assert run("ask", "Well?", **app).stdout.startswith("An answer.")
     assert not (new_home.path / "postgres").exists()
 
