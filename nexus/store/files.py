@@ -7,6 +7,7 @@ whole and is used without touching the network, and an interrupted fetch is simp
 import hashlib
 import re
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -51,6 +52,7 @@ class ModelStore:
         self._folder.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{entry}.lock"):  # several homes may share one cache
             if not entry.exists():
+                print(f"Preparing {name}", file=sys.stderr)
                 staging = Path(f"{entry}.partial")
                 staging.mkdir(exist_ok=True)
                 for leftover in staging.rglob("*.incomplete"):
