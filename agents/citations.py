@@ -35,7 +35,9 @@ def cite(answer: str, sources: Sequence[Hit], question: str) -> Cited:
     citations: dict[tuple[int, str], Citation] = {}
 
     def mark(written: str) -> str:
-        sentence, claimed = take_marks(written, [source.text for source in sources])
+        sentence, claimed = take_marks(
+            _with_names(written, sources), [source.text for source in sources]
+        )
         marks = []
         for index in support.of(sentence, claimed):
             source = sources[index]
@@ -92,6 +94,14 @@ class _Support:
         return all(
             any(self._ledgers[n].holds(each) for n in passages) for each in figures(sentence)
         )
+
+
+def _with_names(sentence: str, sources: Sequence[Hit]) -> str:
+    """The prompt's "Document [2]" means nothing to a reader; the file's name does."""
+    for number, source in enumerate(sources, 1):
+        for label in (f"Document [{number}]", f"document [{number}]"):
+            sentence = sentence.replace(f"{label} {source.name}", label).replace(label, source.name)
+    return sentence
 
 
 def _terms(text: str) -> set[object]:

@@ -110,7 +110,7 @@ class EndpointEngine:
                     details = chunk.usage.prompt_tokens_details
                     usage.cached_tokens = (details.cached_tokens or 0) if details else 0
                     usage.estimated = False
-        if finish_reason is None:
+        if finish_reason is None and usage.estimated:  # either one shows that the end arrived
             raise ModelError(f"The endpoint broke off its reply from {self.name}. Ask again.")
         if finish_reason == "content_filter":
             raise ModelError(f"The endpoint's content filter stopped the reply from {self.name}.")

@@ -30,6 +30,7 @@ QUESTION = "How many tents did the depot get?"
         ("Sizes are [2, 4, 6], scored in [0, 1].", "Sizes are [2, 4, 6], scored in [0, 1].", []),
         ("[1, 2]", "[1, 2]", []),
         ("7. Rest", "7. Rest", []),
+        ("Document [2] lists 340 tents.", "report.pdf lists 340 tents [1].", [9]),
         ("340.", "340 [1].", [9]),
         ("Mrs. Okafor leads the night shift.", "Mrs. Okafor leads the night shift [1].", [1]),
         ("It received `340` tents.", "It received `340` tents [1].", [9]),
