@@ -34,17 +34,19 @@ def gather(sitting: Sitting) -> Outcome:
     queries = [run.question]
     if sitting.history:  # "And the blankets?" finds little by itself
         queries.append(f"{run.question} {sitting.history[-1].question}")
-    hits = search(run.thread.project, queries, PASSAGES)
-    passages = [hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, run.question)]
-    notices = (
-        [f"Not searched, because still being read: {unread} of the documents."] if unread else []
-    )
+    hits = search(run.thread.project, queries, PASSAGES + 1)  # one more shows if there are more
+    related = [hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, run.question)]
+    passages, notices = related[:PASSAGES], []
+    if len(related) > PASSAGES and "summar" in run.question.casefold():
+        notices.append(f"This is written from {PASSAGES} passages, not from whole documents.")
+    if unread:
+        notices.append(f"Not searched, because still being read: {unread} of the documents.")
     found = f"{len(passages) or 'No'} passage{pluralize(len(passages))} found."
     return Outcome(found, Evidence(passages=passages, notices=notices))
 
 
 def _is_asked_for(hit: Hit, question: str) -> bool:
-    """ "What does the memo say?" is about a document without resembling anything in it."""
+    """A question can be about a document, by name or in general, and resemble nothing in it."""
     name = re.escape(PurePath(hit.name).stem)
     named = re.search(rf"\b{name}\b", question, re.IGNORECASE)
     return bool(named or _ABOUT_THE_LIBRARY.search(question))

@@ -151,6 +151,12 @@ def test_a_follow_up_sees_its_own_thread_and_finds_its_passage(api, thread, endp
     assert DELIVERY in follow_up["content"]
 
 
+def test_a_summary_of_part_of_a_document_says_so(api):
+    project = api.project()
+    api.upload(project, "log.txt", ("Nothing to report. " * 300).encode())
+    assert "not from whole documents" in api.ask(api.thread(project), "Summarise it.")["notices"][0]
+
+
 def test_a_question_sent_straight_after_an_upload_is_answered_from_it(api, endpoint):
     project = api.project()
     thread = api.thread(project)
