@@ -9,7 +9,6 @@ from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
 
-from agents.citations import uncite
 from agents.council.procedure import COUNCIL
 from agents.models import Team
 from agents.prompts import Exchange
@@ -89,7 +88,7 @@ def _begin(lease: Lease) -> Sitting:
         chronicle.append(events.StepStarted(run=run.id, key=step.key, attempt=lease.job.fence))
         earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
         turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
-        history = [Exchange(asked, uncite(answer, cited)) for asked, answer, cited in turns]
+        history = [Exchange(*turn) for turn in turns]
     return Sitting(
         lease=lease,
         run=run,

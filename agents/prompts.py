@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from agents.citations import uncite
 from memory.search import Hit
 from nexus.engines.base import Engine
 from nexus.engines.messages import Message
@@ -15,6 +16,7 @@ MESSAGE_OVERHEAD = 12  # tokens that a chat template may put around each message
 class Exchange(NamedTuple):
     question: str
     answer: str
+    citations: Sequence[object] = ()
 
 
 class Prompt(NamedTuple):
@@ -59,10 +61,11 @@ def build_prompt(
 
     turns: list[Message] = []
     for exchange in reversed(history):
-        room -= cost(*exchange)
+        answer = uncite(exchange.answer, exchange.citations)
+        room -= cost(exchange.question, answer)
         if room < 0:
             break
-        turns[:0] = [Message("user", exchange.question), Message("assistant", exchange.answer)]
+        turns[:0] = [Message("user", exchange.question), Message("assistant", answer)]
 
     asked = Message("user", "\n\n".join([*blocks, question]))
     messages = [Message("system", role), *turns, asked, *afterword]

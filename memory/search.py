@@ -45,9 +45,10 @@ def search(project: Project, queries: Sequence[str], limit: int) -> list[Hit]:
     passages = Passage.objects.filter(project=project, document__in=documents)
     with tenant(project.organisation_id):
         rows = [row for vector in vectors for row in _nearest(passages, vector)[:limit]]
-    best = {row["id"]: row for row in sorted(rows, key=lambda row: -row["distance"])}.values()
-    hits = (Hit.model_validate({**row, "score": -row["distance"]}) for row in best)
-    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+    best: dict[UUID, Hit] = {}
+    for row in sorted(rows, key=lambda row: row["distance"]):
+        best.setdefault(row["id"], Hit.model_validate({**row, "score": -row["distance"]}))
+    return list(best.values())[:limit]
 
 
 def _nearest(passages: QuerySet[Passage], vector: list[float]) -> QuerySet[Passage, Any]:
