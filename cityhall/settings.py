@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "django_htmx",
     "projects",
     "memory",
+    "memory.graph",
+    "memory.notebooks",
     "agents",
 ]
 

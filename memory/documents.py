@@ -3,6 +3,7 @@
 import hashlib
 from typing import IO
 
+from memory import indexing
 from memory.models import Document, Original
 from memory.readers import reader_for
 from projects import jobs
@@ -37,4 +38,5 @@ def add_document(project: Project, name: str, file: IO[bytes]) -> Document:
 
 def remove_document(document: Document) -> None:
     jobs.withdraw([document.id])
+    indexing.remove(document)
     document.delete()

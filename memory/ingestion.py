@@ -8,6 +8,7 @@ from uuid import UUID
 from django.conf import settings
 from semantic_text_splitter import TextSplitter
 
+from memory import indexing
 from memory.models import Document, Original, Passage
 from memory.readers import Part, Reading, reader_for
 from projects.errors import Refusal
@@ -42,22 +43,23 @@ def ingest(lease: Lease) -> None:
     if not parts:
         raise Refusal("This file has no text in it.")
 
-    encoder = settings.MODELS.encoder()
     for start in range(0, len(parts), BATCH_SIZE):
         batch = parts[start : start + BATCH_SIZE]
-        vectors = encoder.embed([part.text for part in batch])
-        with _holding(lease):
-            Passage.objects.bulk_create(
+        prepared = indexing.prepare(
+            [
                 Passage(
+                    organisation_id=document.organisation_id,
                     project_id=document.project_id,
                     document=document,
                     position=position,
                     page=part.page,
                     text=part.text,
-                    embedding=vector,
                 )
-                for position, (part, vector) in enumerate(zip(batch, vectors, strict=True), start)
-            )
+                for position, part in enumerate(batch, start)
+            ]
+        )
+        with _holding(lease):
+            indexing.store(prepared)
             _update(document.id, progress=100 * (start + len(batch)) // len(parts))
 
     with _holding(lease):
@@ -68,6 +70,7 @@ def ingest(lease: Lease) -> None:
             warning=reading.warning,
             encoder=settings.MODELS.encoder_name,
         )
+        indexing.publish(document)
 
 
 def fail(lease: Lease, reason: str) -> None:

@@ -45,7 +45,7 @@ def search(project: Project, queries: Sequence[str], limit: int) -> list[Hit]:
     passages = Passage.objects.filter(project=project, document__in=documents)
     with tenant(project.organisation_id):
         rows = [row for vector in vectors for row in _nearest(passages, vector)[:limit]]
-    best: dict[UUID, Hit] = {}
+    best: dict[int, Hit] = {}
     for row in sorted(rows, key=lambda row: row["distance"]):
         best.setdefault(row["id"], Hit.model_validate({**row, "score": -row["distance"]}))
     return list(best.values())[:limit]

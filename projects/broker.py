@@ -17,7 +17,8 @@ logger = logging.getLogger(__name__)
 
 STEPS = "steps"  # language models
 LIBRARY = "library"  # reading and embedding; a process of its own, so search never waits for text
-QUEUES = (STEPS, LIBRARY)
+BACKGROUND = "background"  # language models, for work that nobody is waiting for
+QUEUES = (STEPS, LIBRARY, BACKGROUND)
 PRESENCE_SECONDS = 5
 ANSWER_SECONDS = 60  # a worker that has just started must first load its encoder
 

@@ -8,7 +8,7 @@ from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from projects import broker
@@ -20,14 +20,31 @@ QUEUES = {
     Job.Kind.RUN: broker.STEPS,
     Job.Kind.STEP: broker.STEPS,
     Job.Kind.DOCUMENT: broker.LIBRARY,
+    Job.Kind.REINDEX: broker.LIBRARY,
+    Job.Kind.FACTS: broker.BACKGROUND,
+    Job.Kind.EPISODES: broker.BACKGROUND,
 }
 
 
 def enqueue(kind: Job.Kind, subject: UUID) -> None:
     """Offer a job, in the transaction that made it necessary. Offering it twice changes nothing."""
     job = Job(id=subject, organisation_id=current_organisation(), kind=kind, queue=QUEUES[kind])
-    Job.objects.bulk_create([job], ignore_conflicts=True)
+    # Unlike ignoring the conflict, this locks the row: a worker that is about to complete the job
+    # waits for our commit, and so sees the work that we are adding.
+    Job.objects.bulk_create(
+        [job], update_conflicts=True, unique_fields=["id"], update_fields=["queue"]
+    )
     transaction.on_commit(partial(broker.ring, job.queue))
+
+
+def schedule(kind: Job.Kind, subject: UUID, delay: timedelta = timedelta()) -> None:
+    """Like `enqueue`, but whoever holds the job loses it, and it begins afresh after `delay`."""
+    enqueue(kind, subject)
+    Job.objects.filter(id=subject).update(**_released(delay))
+
+
+def _released(delay: timedelta) -> dict[str, object]:
+    return {"leased_until": Now() + delay, "fence": F("fence") + 1, "attempts": 0}
 
 
 def withdraw(subjects: Iterable[UUID]) -> None:
@@ -57,6 +74,11 @@ class Lease:
     def renew(self) -> None:
         """Inside a transaction, this also keeps the job from changing hands until the commit."""
         if not self.row.update(leased_until=Now() + LEASE):
+            raise LeaseLost
+
+    def postpone(self, delay: timedelta = timedelta()) -> None:
+        """Put a long job back, behind the others, in the transaction that stores its progress."""
+        if not self.row.update(created_at=Now(), **_released(delay)):
             raise LeaseLost
 
     def complete(self) -> None:

@@ -9,6 +9,7 @@ from django.db import connection
 from redis import RedisError
 
 from projects import broker
+from projects.courtesy import claim_processor
 from worker.leases import claimable, holdings
 from worker.tasks import JOBS_AT_ONCE
 
@@ -26,6 +27,8 @@ class Heartbeat(threading.Thread):
         while not holdings.closing.is_set():
             try:
                 holdings.renew()
+                if holdings.queues() - {broker.BACKGROUND}:
+                    claim_processor()
                 for queue in self._queues:
                     broker.report_presence(queue)
                     sweep(queue)

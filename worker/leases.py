@@ -63,6 +63,9 @@ class Holdings:
             except LeaseLost:
                 lease.lost.set()
 
+    def queues(self) -> set[str]:
+        return {lease.job.queue for lease in self._current()}
+
     def hand_back(self) -> None:
         """On shutdown, so that the next worker need not wait for the leases to run out."""
         for lease in self._current():

@@ -4,10 +4,11 @@ from django.conf import settings
 from django.db import connection
 
 from projects import broker
+from projects.courtesy import claim_processor
 from worker import jobs
 from worker.leases import claim, holdings
 
-JOBS_AT_ONCE = {broker.STEPS: 8, broker.LIBRARY: 2}
+JOBS_AT_ONCE = {broker.STEPS: 8, broker.LIBRARY: 2, broker.BACKGROUND: 1}
 SPARE_THREADS = 4  # so that a search never finds every thread busy with a job
 
 places = {queue: threading.Semaphore(count) for queue, count in JOBS_AT_ONCE.items()}
@@ -20,6 +21,8 @@ def work(queue: str) -> None:
         return
     try:
         while not holdings.closing.is_set() and (lease := claim(queue)):
+            if queue != broker.BACKGROUND:
+                claim_processor()
             with holdings.holding(lease):
                 jobs.do(lease)
     finally:
@@ -29,4 +32,5 @@ def work(queue: str) -> None:
 
 @broker.celery.task(name="embed")
 def embed(mailbox: str, texts: list[str]) -> None:
+    claim_processor()
     broker.answer(mailbox, settings.MODELS.encoder().embed(texts).tolist())

@@ -33,7 +33,7 @@ def ask_once(question: str, files: Sequence[Path], team: str, slug: str | None) 
     with _organisation(slug) as organisation, Children() as children:
         with tenant(organisation):
             project = _prepare(files, team)
-        queues = broker.QUEUES if files else (broker.STEPS,)
+        queues = (broker.STEPS, broker.LIBRARY) if files else (broker.STEPS,)
         if broker.is_staffed(broker.STEPS):
             _say("Using the workers that are running, and their models.", err=True)
         if not all(map(broker.is_staffed, queues)):

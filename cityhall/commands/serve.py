@@ -10,7 +10,9 @@ from django.conf import settings
 from cityhall.network import local_url
 from cityhall.services.embedded import EmbeddedServers
 from cityhall.services.processes import Children
-from projects.broker import QUEUES
+from projects.broker import BACKGROUND, LIBRARY, STEPS
+
+WORKERS = (f"{STEPS},{BACKGROUND}", LIBRARY)  # the first two share one copy of each model
 
 
 def fetch_models() -> None:
@@ -30,8 +32,8 @@ def supervise(listener: socket.socket, servers: EmbeddedServers) -> None:
         while True:
             servers.revive()
             children.keep("web", f"--socket={handle}", sockets=[handle])
-            for queue in QUEUES:
-                children.keep("worker", f"--queues={queue}")
+            for queues in WORKERS:
+                children.keep("worker", f"--queues={queues}")
             if not announced and (announced := _is_healthy(url)):
                 address = os.environ.get("CITYHALL_URL") or url
                 click.secho(f"\nCity Hall is open at {address}", bold=True)

@@ -11,8 +11,11 @@ class Job(models.Model):
         RUN = "run"
         STEP = "step"
         DOCUMENT = "document"
+        REINDEX = "reindex"
+        FACTS = "facts"
+        EPISODES = "episodes"
 
-    id = models.UUIDField(primary_key=True)  # that of the run, step or document
+    id = models.UUIDField(primary_key=True)  # that of its subject: a run, a document, a thread
     organisation = models.ForeignKey(Organisation, models.CASCADE, related_name="+")
     kind = models.CharField(choices=Kind)
     queue = models.CharField()

@@ -26,7 +26,9 @@ def test_data_outlives_a_crash_and_a_stale_pid_file_and_sigterm_stops_everything
     with Hall(CITYHALL_HOME=new_home.path) as hall:
         assert "Fast model    openai:quick at 127.0.0.1" in hall.output
         project = Api(hall.url, secret).project()
-        children = [hall.child(name) for name in ("web", "--queues=steps", "--queues=library")]
+        children = [
+            hall.child(name) for name in ("web", "--queues=steps,background", "--queues=library")
+        ]
         hall.process.kill()
         eventually(lambda: not set(children) & set(processes_of(new_home)))
         servers = processes_of(new_home)

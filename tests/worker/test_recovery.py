@@ -14,7 +14,7 @@ def test_a_killed_worker_is_replaced_and_only_the_unfinished_step_is_repeated(ha
     run = api.say(thread, "Well?")
     assert hang.began.wait(60)
     eventually(lambda: api.read(f"runs/{run}/")["prophecy"])
-    hall.child("--queues=steps").kill()
+    hall.child("--queues=steps,background").kill()
 
     assert api.ended(run)["answer"] == "Whole."
     assert [len(endpoint.asked(task)) for task in ("route", "draft", "verdict")] == [1, 2, 1]

@@ -1,5 +1,4 @@
 from django.db import models
-from pgvector.django import HalfVectorField
 
 from projects.models import Project, TenantModel
 from projects.policies import isolated
@@ -43,15 +42,3 @@ class Original(TenantModel):
 
     class Meta:
         constraints = isolated("document")
-
-
-class Passage(TenantModel):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="passages")
-    position = models.PositiveIntegerField()
-    page = models.PositiveIntegerField(null=True)
-    text = models.TextField()
-    embedding = HalfVectorField()
-
-    class Meta:
-        constraints = isolated("project", "document")

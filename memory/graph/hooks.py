@@ -1,0 +1,11 @@
+"""What the graph does when the library changes. Both run in the library's own transaction."""
+
+from memory.models import Document
+
+
+def document_ready(document: Document) -> None:
+    pass
+
+
+def document_leaving(document: Document) -> None:
+    """Called while its passages still exist."""

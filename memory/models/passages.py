@@ -1,0 +1,21 @@
+from django.db import models
+from pgvector.django import HalfVectorField
+
+from memory.models.documents import Document
+from projects.models import Project, TenantModel
+from projects.policies import isolated
+
+
+class Passage(TenantModel):
+    id = models.BigAutoField(primary_key=True)  # type: ignore[assignment]  # short, for postings
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="passages")
+    position = models.PositiveIntegerField()
+    page = models.PositiveIntegerField(null=True)  # or the slide, or the sheet's number
+    sheet = models.CharField(blank=True)
+    heading = models.TextField(blank=True)  # what it stands under, which is searched with it
+    text = models.TextField()
+    embedding = HalfVectorField()
+
+    class Meta:
+        constraints = isolated("project", "document")

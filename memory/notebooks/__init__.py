@@ -1,0 +1,1 @@
+"""Each citizen's private memory of a project."""
