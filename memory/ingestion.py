@@ -1,32 +1,19 @@
 """A worker's way from an uploaded file to searchable passages."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
 from django.conf import settings
-from semantic_text_splitter import TextSplitter
 
 from memory import indexing
 from memory.models import Document, Original, Passage
-from memory.readers import Part, Reading, reader_for
-from projects.errors import Refusal
+from memory.readers import read
+from memory.splitting import split
 from projects.jobs import Lease
 from projects.tenancy import tenant
 
-# In characters. About 200 tokens, which the encoder reads whole and a CPU model reads quickly.
-_splitter = TextSplitter(capacity=900, overlap=120)
-# The splitter's time grows with the square of a line's length, so it is given a block at a time.
-_BLOCK = re.compile(r".{1,20000}(?:\n|\Z)|.{1,20000}\s|.{1,20000}", re.DOTALL)
 BATCH_SIZE = 128
-
-
-def split(reading: Reading) -> Iterator[Part]:
-    """A passage never crosses a page, so its page number is true of all of it."""
-    for page, text in reading.parts:
-        for block in _BLOCK.finditer(text):
-            yield from (Part(page, chunk) for chunk in _splitter.chunks(block[0]))
 
 
 def ingest(lease: Lease) -> None:
@@ -35,13 +22,11 @@ def ingest(lease: Lease) -> None:
         _update(document_id, status=Document.Status.PROCESSING, progress=0)
         original = Original.objects.select_related("document").get(document=document_id)
     document = original.document
-    reading = reader_for(document.name)(bytes(original.content))
+    reading = read(document.name, bytes(original.content))
     parts = []
     for part in split(reading):
         lease.check()
         parts.append(part)
-    if not parts:
-        raise Refusal("This file has no text in it.")
 
     for start in range(0, len(parts), BATCH_SIZE):
         batch = parts[start : start + BATCH_SIZE]
