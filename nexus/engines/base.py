@@ -1,13 +1,14 @@
 """What the rest of City Hall knows about a language model."""
 
+import json
 import math
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from nexus.engines.messages import Message
 from nexus.engines.reasoning import split_reasoning
@@ -15,6 +16,8 @@ from nexus.errors import ModelError
 
 DRAFT_INTERVAL = 0.06  # seconds; text is handed on in batches, not token by token
 OPENING_TOKENS = 8
+
+Schema = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Request:
     temperature: float = 0.0
     options: Sequence[str] = ()  # if given, the reply is a choice among these single words
     lead: str = ""  # words put in the model's mouth, where the engine can; not part of the reply
+    schema: Schema | None = None  # the reply is JSON of this shape; an endpoint may not comply
+    background: bool = False  # nobody waits for it, so it must be quick to interrupt
 
 
 @dataclass
@@ -97,7 +102,9 @@ class Generation:
         self._finished.wait()
         if self._error:
             raise self._error
-        answer = split_reasoning(self.raw_text).answer
+        answer = self.raw_text
+        if not (self.request.schema and _is_json(answer)):  # whose strings may spell "</think>"
+            answer = split_reasoning(answer).answer
         if not answer and not self.request.options:
             cause = "used up its tokens on reasoning" if self.truncated else "sent an empty reply"
             raise ModelError(f"The model {self.usage.model} {cause} and gave no answer.")
@@ -116,6 +123,14 @@ class Generation:
             return None
         # A doubtful "Yes" must not be averaged away by a long, easy quotation after it.
         return math.exp(min(fmean(logprobs), fmean(islice(logprobs, OPENING_TOKENS))))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 class Engine(Protocol):

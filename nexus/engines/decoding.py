@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nexus.engines.base import Generation, Piece
+from nexus.engines.constraint import Constraint
 from nexus.engines.llama_runtime import Logits, Runtime
 
 LOOP_SPAN = 96  # tokens of pure repetition, three rounds at least, that count as being stuck
@@ -41,6 +42,9 @@ class Decoder:
         # One character can span several tokens.
         self._utf8 = codecs.getincrementaldecoder("utf-8")("replace")
         self._random = np.random.default_rng()
+        self._next_loop_check = LOOP_CHECK_INTERVAL
+        schema = request.schema
+        self._constraint = None if schema is None else Constraint(runtime.vocabulary(), schema)
 
     def advance(self, logits: Logits) -> bool:
         """Take one step, and say whether the reply is complete."""
@@ -48,6 +52,8 @@ class Decoder:
         if self._request.options:
             self._choose(logits)
             return True
+        if self._constraint:
+            logits = self._constraint.allow(logits)
         return self._write(log_softmax(logits))
 
     def _write(self, logprobs: Logits) -> bool:
@@ -57,14 +63,28 @@ class Decoder:
             token = int(np.argmax(logprobs))
         if self._runtime.ends_reply(token):
             return True
-        self.tokens.append(token)
-        text = self._utf8.decode(self._runtime.piece(token))
-        self.generation.add(Piece(text, [float(logprobs[token])]))
-        written = len(self.tokens) - self._prompt_length
-        self.generation.truncated = len(self.tokens) >= self.size or (
-            written % LOOP_CHECK_INTERVAL == 0 and is_looping(self.tokens[self._prompt_length :])
-        )
+        self._append(token, [float(logprobs[token])])
+        if self._constraint:
+            # The scheduler reads these in one batch, like a prompt, and not one pass for each.
+            forced, room = self._constraint.follow(token), self.size - len(self.tokens)
+            for each in forced[:room]:
+                self._append(each, [])
+                self.generation.usage.completion_tokens += 1
+            if self._constraint.is_complete and len(forced) <= room:
+                return True
+        self.generation.truncated = len(self.tokens) >= self.size or self._is_stuck()
         return self.generation.truncated
+
+    def _append(self, token: int, logprobs: list[float]) -> None:
+        self.tokens.append(token)
+        self.generation.add(Piece(self._utf8.decode(self._runtime.piece(token)), logprobs))
+
+    def _is_stuck(self) -> bool:
+        written = len(self.tokens) - self._prompt_length
+        if written < self._next_loop_check:
+            return False
+        self._next_loop_check = written + LOOP_CHECK_INTERVAL
+        return is_looping(self.tokens[self._prompt_length :])
 
     def _choose(self, logits: Logits) -> None:
         options = self._request.options

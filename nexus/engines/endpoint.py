@@ -1,9 +1,11 @@
 """The engine for any server that speaks OpenAI's chat completions."""
 
+import json
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import httpx2
@@ -11,7 +13,7 @@ import openai
 from openai.types.chat import ChatCompletionChunk
 
 from nexus.engines.base import Generation, Piece, Request, Usage
-from nexus.engines.messages import alternate, without_system
+from nexus.engines.messages import Message, alternate, without_system
 from nexus.engines.reasoning import split_reasoning
 from nexus.errors import ModelError
 from nexus.loop import in_background
@@ -22,6 +24,7 @@ BYTES_PER_TOKEN = 3  # errs towards too many tokens, so that a prompt measured b
 REASONING_TOKENS = 4096  # added to the cap once a model is known to reason
 RETRIES = 3  # the SDK's, for 429, 5xx and lost connections; it honours Retry-After
 TIMEOUT = openai.Timeout(300, connect=10)  # seconds of silence; a busy CPU server reads slowly
+REFUSALS = (openai.BadRequestError, openai.UnprocessableEntityError)
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class EndpointEngine:
         )
         # What has been learnt of the server and its model.
         self._dialect = self._last_dialect = DIALECTS[0]
+        self._schema_refusals = 0  # running
         self._reasons: bool | None = None
         self._omits_opening_tag = False
 
@@ -138,13 +142,28 @@ class EndpointEngine:
     async def _open(
         self, request: Request, room_to_reason: bool
     ) -> openai.AsyncStream[ChatCompletionChunk]:
+        if request.schema is None:
+            return await self._negotiate(request, room_to_reason)
+        if self._schema_refusals < 2:  # one refusal may be of that schema alone
+            # Some servers answer 500 to a `response_format` that they do not know.
+            with suppress(*REFUSALS, openai.InternalServerError):
+                stream = await self._negotiate(request, room_to_reason)
+                self._schema_refusals = 0
+                return stream
+        stream = await self._negotiate(_with_schema_in_words(request), room_to_reason)
+        self._schema_refusals += 1
+        return stream
+
+    async def _negotiate(
+        self, request: Request, room_to_reason: bool
+    ) -> openai.AsyncStream[ChatCompletionChunk]:
         refusals = []
         for dialect in dict.fromkeys((self._dialect, *DIALECTS)):
             try:
                 stream = await self._client.chat.completions.create(
                     stream=True, **self._arguments(request, dialect, room_to_reason)
                 )
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as refusal:
+            except REFUSALS as refusal:
                 refusals.append(refusal)
             else:
                 if dialect == self._last_dialect:  # twice running: one stray 400 teaches nothing
@@ -172,10 +191,19 @@ class EndpointEngine:
             arguments["logprobs"] = True
         if dialect.usage:
             arguments["stream_options"] = {"include_usage": True}
+        if request.schema is not None:
+            shape = {"name": "reply", "schema": request.schema}
+            arguments["response_format"] = {"type": "json_schema", "json_schema": shape}
         return arguments
 
     def _prompt_size(self, request: Request) -> int:
         return sum(self.count_tokens(message.content) for message in request.messages)
+
+
+def _with_schema_in_words(request: Request) -> Request:
+    schema = json.dumps(request.schema, ensure_ascii=False)
+    demand = Message("user", f"Reply with JSON alone, valid under this JSON Schema: {schema}")
+    return replace(request, messages=[*request.messages, demand], schema=None)
 
 
 def named_option(answer: str, options: Sequence[str]) -> str:

@@ -3,14 +3,17 @@
 import ctypes
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import llama_cpp as llama
 import numpy as np
+from llguidance.llamacpp import lltokenizer_from_vocab
 from numpy.typing import NDArray
 
 from nexus.errors import ModelError
+from nexus.once import once
 
 BATCH_TOKENS = 256  # small enough that one long prompt does not freeze the other streams
 SEQUENCES = 16
@@ -73,6 +76,7 @@ class Runtime:
         self._context = context
         self._memory = llama.llama_get_memory(context)
         self._batch = llama.llama_batch_ext_init(context)
+        self.vocabulary = once(partial(lltokenizer_from_vocab, self._vocab))  # for constraints
 
     def chat_template(self) -> str:
         return (llama.llama_model_chat_template(self._model, None) or b"").decode()

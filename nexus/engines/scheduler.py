@@ -3,13 +3,19 @@
 import logging
 import queue
 import threading
+import time
 from collections import deque
 
 from nexus.engines.decoding import Decoder
 from nexus.engines.kv_cache import KVCache, Slot
 from nexus.engines.llama_runtime import BATCH_TOKENS, SEQUENCES, Runtime, Span
+from nexus.errors import ModelError
 
 logger = logging.getLogger(__name__)
+
+# A pass cannot be interrupted, so background work is read in batches that take about this long.
+BACKGROUND_PASS_SECONDS = 0.15
+SMALLEST_BATCH = 16  # below this, a pass is hardly any shorter
 
 # Each model uses every core, and ggml's threads spin while they wait: models must take turns.
 _processor = threading.Lock()
@@ -22,6 +28,7 @@ class Scheduler:
         self._arrivals: queue.SimpleQueue[Decoder] = queue.SimpleQueue()
         self._waiting: deque[Decoder] = deque()
         self._running: dict[Slot, Decoder] = {}
+        self._background_batch = SMALLEST_BATCH
         threading.Thread(target=self._serve, name="llama-scheduler", daemon=True).start()
 
     def submit(self, decoder: Decoder) -> None:
@@ -32,12 +39,21 @@ class Scheduler:
             while not (self._running or self._waiting) or not self._arrivals.empty():
                 self._waiting.append(self._arrivals.get())
             try:
+                self._drop_cancelled()
                 self._admit()
                 self._step()
             except Exception as error:
                 logger.exception("A batch failed")
                 for slot in list(self._running):
                     self._retire(slot, error)
+
+    def _drop_cancelled(self) -> None:
+        for decoder in [each for each in self._waiting if each.generation.cancelled]:
+            self._waiting.remove(decoder)
+            decoder.generation.finish()
+        for slot, decoder in list(self._running.items()):
+            if decoder.generation.cancelled:
+                self._retire(slot)
 
     def _admit(self) -> None:
         """First come, first served, so that short prompts cannot starve a long one."""
@@ -51,26 +67,34 @@ class Scheduler:
             self._running[slot] = self._waiting.popleft()
 
     def _step(self) -> None:
-        for slot, decoder in list(self._running.items()):
-            if decoder.generation.cancelled:
-                self._retire(slot)
         spans = self._next_batch()
         if not spans:
             return
         with _processor:
+            began = time.perf_counter()
             logits = self._runtime.decode(list(spans.values()))
+            self._pace(sum(len(span.tokens) for span in spans.values()), began)
         for slot, span in spans.items():
             slot.tokens += span.tokens
-            if span.wants_logits and self._running[slot].advance(logits[slot.id]):
-                self._retire(slot)
+            try:
+                if span.wants_logits and self._running[slot].advance(logits[slot.id]):
+                    self._retire(slot)
+            except ModelError as error:  # one request's schema, which must not end the others
+                self._retire(slot, error)
+
+    def _pace(self, tokens: int, began: float) -> None:
+        if tokens >= SMALLEST_BATCH:
+            fitting = int(tokens * BACKGROUND_PASS_SECONDS / (time.perf_counter() - began))
+            self._background_batch = max(SMALLEST_BATCH, fitting)
 
     def _next_batch(self) -> dict[Slot, Span]:
-        """Replies in progress go first, with one token each; prompts fill the rest."""
+        """Replies in progress go first, with a token or a few each; prompts fill the rest."""
         unread = {slot: each.tokens[len(slot.tokens) :] for slot, each in self._running.items()}
         spans, room = {}, BATCH_TOKENS
         for slot, tokens in sorted(unread.items(), key=lambda item: len(item[1])):
-            if room:
-                spans[slot] = Span(slot.id, len(slot.tokens), tokens[:room], len(tokens) <= room)
+            is_background = self._running[slot].generation.request.background
+            if share := min(room, self._background_batch) if is_background else room:
+                spans[slot] = Span(slot.id, len(slot.tokens), tokens[:share], len(tokens) <= share)
                 room -= len(spans[slot].tokens)
         return spans
 

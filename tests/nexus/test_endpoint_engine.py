@@ -46,6 +46,24 @@ def test_it_learns_what_an_endpoint_refuses(endpoint, start, lacking):
     assert "Be brief." in endpoint.calls[0].text
 
 
+def test_a_schema_is_sent_as_the_response_format(endpoint, start):
+    start(schema={"type": "boolean"}).result()
+    assert endpoint.calls[0].body["response_format"]["json_schema"]["schema"] == {"type": "boolean"}
+
+
+@pytest.mark.parametrize("status", [400, 500])
+def test_where_a_response_format_is_refused_the_schema_is_said_in_words(endpoint, start, status):
+    refusal = Refuses(status, {"retry-after-ms": "1"})
+    endpoint.script = lambda call: refusal if "response_format" in call.body else "true"
+    assert [start(schema={"type": "boolean"}).result().text for _ in range(2)] == ["true"] * 2
+
+    endpoint.calls.clear()
+    start(schema={"type": "boolean"}).result()
+    (call,) = endpoint.calls
+    assert '{"type": "boolean"}' in call.text
+    assert call.body["logprobs"]
+
+
 def test_one_stray_refusal_does_not_cost_it_its_logprobs(endpoint, start):
     replies = [Refuses(400), *[Says(["Yes."], confidence=0.5)] * 2]
     endpoint.script = lambda call: replies.pop(0)

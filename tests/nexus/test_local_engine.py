@@ -1,5 +1,7 @@
 """llama.cpp, on a small real model."""
 
+import json
+
 import pytest
 
 from cityhall.home import Home
@@ -7,6 +9,7 @@ from nexus.engines.base import Request
 from nexus.engines.decoding import is_looping
 from nexus.engines.local import LocalEngine
 from nexus.engines.messages import Message
+from nexus.engines.scheduler import SMALLEST_BATCH
 from nexus.errors import ModelError
 from nexus.store.files import ModelStore
 from tests.support.hall import SMALL_MODEL, eventually
@@ -70,6 +73,67 @@ def test_a_cancelled_reply_stops_and_frees_its_room(engine):
 
     assert "Rome" in engine.start(request("What is the capital of Italy?")).result().text
     assert essay.usage.completion_tokens < 100
+
+
+@pytest.fixture
+def passes(engine, monkeypatch):
+    """How many tokens each forward pass reads."""
+    sizes, decode = [], engine._runtime.decode
+
+    def counting(spans):
+        sizes.append(sum(len(span.tokens) for span in spans))
+        return decode(spans)
+
+    monkeypatch.setattr(engine._runtime, "decode", counting)
+    return sizes
+
+
+def test_a_schema_binds_the_reply_and_leaves_the_choice_to_the_model(engine):
+    fields = {"capital": {"enum": list(CAPITALS.values())}, "sure": {"type": "boolean"}}
+    schema = {"properties": fields, "required": list(fields), "additionalProperties": False}
+    options = {"schema": {"type": "object", **schema}, "max_tokens": 40}
+    replies = [
+        engine.start(request(f"The capital of {country} is {city}. Name it.", **options))
+        for country, city in CAPITALS.items()
+    ]
+    found = [json.loads(reply.result().text) for reply in replies]
+
+    assert [each["capital"] for each in found] == list(CAPITALS.values())
+    assert all(list(each) == list(fields) and type(each["sure"]) is bool for each in found)
+
+
+def test_forced_text_takes_no_pass_for_each_token_and_stays_whole(engine, passes):
+    text = 'Zoë wrote "</think>" and 東京 on the wall, and then a good many other words besides.'
+    schema = {"const": {"note": text}}
+    generation = engine.start(request("Hello", schema=schema, max_tokens=80))
+
+    assert json.loads(generation.result().text) == {"note": text}
+    assert generation.usage.completion_tokens > 25
+    assert len(passes) <= 3
+    assert engine.start(request("Hello", schema=schema, max_tokens=10)).result().truncated
+
+
+def test_a_schema_that_cannot_be_met_is_refused(engine):
+    with pytest.raises(ModelError, match="cannot be held to this schema"):
+        engine.start(request("Hello", schema={"type": "integer", "minimum": 2, "maximum": 1}))
+
+
+def test_a_background_prompt_is_read_in_short_passes(engine, passes, monkeypatch):
+    monkeypatch.setattr("nexus.engines.scheduler.BACKGROUND_PASS_SECONDS", 0)
+    engine.start(request("A person's question comes first. " * 4, "person")).result()
+    passes.clear()
+    engine.start(request("word " * 100, "idle", background=True, max_tokens=1)).result()
+    assert max(passes) == SMALLEST_BATCH
+
+
+def test_a_request_cancelled_while_it_waits_ends_without_its_turn(engine):
+    essay = engine.start(request("Write a long essay about the sea.", max_tokens=460))
+    waiting = engine.start(request("What is the capital of Italy?"))
+    waiting.cancel()
+    list(waiting.drafts())
+
+    assert (waiting.pieces, essay._finished.is_set()) == ([], False)
+    essay.cancel()
 
 
 def test_a_reply_that_reaches_its_cap_says_so(engine):
