@@ -86,6 +86,7 @@ if PUBLIC_URL.hostname:
     CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.scheme == "https"
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+PRIVATE_HOSTS = Env().list("CITYHALL_PRIVATE_HOSTS", default=[])  # that links may lead to
 
 # Servers
 
