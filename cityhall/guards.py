@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.request import split_domain_port, validate_host
 
-from memory.documents import MAX_FILE_BYTES
+from memory.models.documents import MAX_FILE_BYTES
 
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 1024 * 1024  # room for the form around the file
 MAX_BODY_BYTES = 2 * 1024 * 1024

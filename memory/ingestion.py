@@ -1,76 +1,207 @@
-"""A worker's way from an uploaded file to searchable passages."""
+"""A worker's way from a file or a link to searchable passages and typed rows."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from uuid import UUID
+from typing import Any
 
 from django.conf import settings
+from django.db import IntegrityError
 
-from memory import indexing
-from memory.models import Document, Original, Passage
-from memory.readers import read
-from memory.splitting import split
-from projects.jobs import Lease
+from memory import indexing, links, originals
+from memory.documents import refuse_duplicate
+from memory.models import Document, Edition, Original, Passage, Replacement, Table
+from memory.models.documents import tidy_name
+from memory.parsing.messages import Batch, Parsed
+from memory.parsing.pool import parsers
+from memory.readers import PasswordNeeded
+from memory.turns import RECHECK, SHORT_PASSAGES, MustWait, Turn
+from projects.jobs import Lease, LeaseLost
 from projects.tenancy import tenant
 
-BATCH_SIZE = 128
+REPORT_SECONDS = 0.5
+
+Stage, Status = Document.Stage, Document.Status
+
+_FINISHED = {"status": Status.READY, "stage": "", "progress": 100, "sealed_password": ""}
 
 
 def ingest(lease: Lease) -> None:
-    with _holding(lease) as document_id:
-        Passage.objects.filter(document=document_id).delete()  # from an attempt that died
-        _update(document_id, status=Document.Status.PROCESSING, progress=0)
-        original = Original.objects.select_related("document").get(document=document_id)
-    document = original.document
-    reading = read(document.name, bytes(original.content))
-    parts = []
-    for part in split(reading):
-        lease.check()
-        parts.append(part)
-
-    for start in range(0, len(parts), BATCH_SIZE):
-        batch = parts[start : start + BATCH_SIZE]
-        prepared = indexing.prepare(
-            [
-                Passage(
-                    organisation_id=document.organisation_id,
-                    project_id=document.project_id,
-                    document=document,
-                    position=position,
-                    page=part.page,
-                    text=part.text,
-                )
-                for position, part in enumerate(batch, start)
-            ]
-        )
-        with _holding(lease):
-            indexing.store(prepared)
-            _update(document.id, progress=100 * (start + len(batch)) // len(parts))
-
-    with _holding(lease):
-        lease.complete()
-        _update(
-            document.id,
-            status=Document.Status.READY,
-            warning=reading.warning,
-            encoder=settings.MODELS.encoder_name,
-        )
-        indexing.publish(document)
+    try:
+        with Turn() as turn:
+            Ingestion(lease, turn).run()
+    except MustWait:
+        with tenant(lease.job.organisation_id):
+            Document.objects.filter(id=lease.job.id).update(stage=Stage.WAITING, progress=0)
+            lease.postpone(RECHECK)
+    except PasswordNeeded as refusal:
+        fail(lease, str(refusal), needs_password=True)
 
 
-def fail(lease: Lease, reason: str) -> None:
-    with _holding(lease) as document_id:
-        lease.complete()
-        Passage.objects.filter(document=document_id).delete()
-        _update(document_id, status=Document.Status.FAILED, error=reason)
-
-
-@contextmanager
-def _holding(lease: Lease) -> Iterator[UUID]:
+def fail(lease: Lease, reason: str, *, needs_password: bool = False) -> None:
+    """What was there before a replacement or a new fetch is left as it was."""
     with tenant(lease.job.organisation_id):
-        lease.renew()
-        yield lease.job.id
+        document = Document.objects.select_for_update(no_key=True).filter(id=lease.job.id).first()
+        if document is None:
+            lease.complete()
+            return
+        incoming = document.incoming
+        document.stage, document.progress = "", 100 * (document.status == Status.READY)
+        document.error, document.needs_password = reason, needs_password
+        if incoming is not document:
+            _turn_down(document, incoming)
+        elif document.status == Status.READY:
+            document.error, document.sealed_password = f"The last copy is kept. {reason}", ""
+        else:
+            document.status, document.sealed_password = Status.FAILED, ""
+            _clear(document)
+        document.save()
+        if document.stage:
+            lease.postpone()
+        else:
+            lease.complete()
 
 
-def _update(document: UUID, **fields: object) -> None:
-    Document.objects.filter(id=document).update(**fields)
+def _turn_down(document: Document, replacement: Edition) -> None:
+    document.error = f"{replacement} has not replaced this. {document.error}"
+    if document.status in Document.UNREAD:  # its own reading was cut short for the replacement's
+        document.stage, document.needs_password = Stage.QUEUED, False
+    if document.needs_password:
+        replacement.sealed_password = ""
+        replacement.save()
+    else:
+        Replacement.objects.filter(document=document).delete()
+        originals.drop_others(document)
+
+
+def _clear(document: Document) -> None:
+    indexing.remove(document)
+    document.tables.all().delete()
+
+
+class Ingestion:
+    """One attempt. A short document is stored, and its forerunner removed, in one transaction."""
+
+    document: Document
+
+    def __init__(self, lease: Lease, turn: Turn) -> None:
+        self._lease, self._turn = lease, turn
+        self._reported = time.monotonic()
+
+    def run(self) -> None:
+        with tenant(self._lease.job.organisation_id):
+            documents = Document.objects.select_related("replacement")
+            if not (document := documents.filter(id=self._lease.job.id).first()):
+                self._lease.complete()
+                return
+            self.document, edition = document, Replacement(**document.incoming.particulars())
+            if document.stage == Stage.WAITING:
+                self._turn.lengthen()
+            content = b"" if document.url else self._load(edition)
+        if document.url:
+            content = self._fetch(edition)
+            if document.status == Status.READY and edition.digest == document.digest:
+                with self._writing(**_FINISHED):
+                    return
+        parsed = self._parse(edition, content)
+        if not document.url:
+            content = b""  # it is in Postgres already, and indexing may take long
+        self._index(edition, content, parsed)
+
+    def _load(self, edition: Edition) -> bytes:
+        try:
+            return originals.load(self.document, edition)
+        except Original.DoesNotExist as error:  # removed or replaced just now
+            raise LeaseLost from error
+
+    def _fetch(self, edition: Edition) -> bytes:
+        edition.name, content = links.fetch(self.document.url, lambda: self._tick(Stage.FETCHING))
+        edition.suffix, edition.size, edition.digest = "", len(content), originals.digest(content)
+        return content
+
+    def _parse(self, edition: Edition, content: bytes) -> Parsed:
+        password = originals.unseal(edition.sealed_password)
+        parsed = parsers.parse(
+            edition.filename, content, password, lambda done: self._tick(Stage.READING, done)
+        )
+        if parsed.passage_count > SHORT_PASSAGES:
+            self._turn.lengthen()
+        title = tidy_name(parsed.title)
+        if self.document.url and title and edition.name.lower().endswith((".html", ".htm")):
+            edition.name, edition.suffix = title, ".html"
+        return parsed
+
+    def _index(self, edition: Edition, fetched: bytes, parsed: Parsed) -> None:
+        document, count = self.document, len(parsed.pickled_batches)
+        has_forerunner = document.status in (Status.PROCESSING, Status.READY)
+        tables = [Table(document=document, **fields) for fields in parsed.tables]
+        document.become(edition)
+        fields = edition.particulars() | {
+            "status": Status.PROCESSING,
+            "stage": Stage.INDEXING,
+            "warning": parsed.warning,
+            "encoder": settings.MODELS.encoder_name,
+        }
+        for number, batch in enumerate(parsed.batches(), 1):
+            prepared = indexing.prepare(self._passages(batch)) if batch.excerpts else None
+            standing = _FINISHED if number == count else {"progress": 100 * number // count}
+            with self._writing(**fields | standing):
+                if number == 1:
+                    if has_forerunner:  # an earlier edition, or an attempt that was cut short
+                        _clear(document)
+                    self._adopt(fetched)
+                    Table.objects.bulk_create(tables)
+                if prepared:
+                    indexing.store(prepared)
+                for rows in batch.rows:
+                    tables[rows.table].insert(rows.start, rows.json)
+                if number == count:
+                    indexing.publish(document)
+
+    def _adopt(self, fetched: bytes) -> None:
+        document = self.document
+        if fetched:
+            document.originals.all().delete()
+            originals.save(document, document, fetched)
+        elif document.incoming is not document:
+            document.incoming.delete()
+            originals.drop_others(document)
+
+    def _passages(self, batch: Batch) -> list[Passage]:
+        return [
+            Passage(
+                organisation_id=self.document.organisation_id,
+                project_id=self.document.project_id,
+                document=self.document,
+                position=position,
+                **excerpt._asdict(),
+            )
+            for position, excerpt in batch.excerpts
+        ]
+
+    def _tick(self, stage: Document.Stage, progress: int = 0) -> None:
+        self._lease.check()
+        self._turn.check()
+        if time.monotonic() - self._reported > REPORT_SECONDS:
+            with self._writing(stage=stage, progress=progress):
+                self._reported = time.monotonic()
+
+    @contextmanager
+    def _writing(self, **fields: Any) -> Iterator[None]:
+        """The lease is checked last, since a lock on its row holds up the worker's heartbeat."""
+        document = self.document
+        try:
+            with tenant(document.organisation_id):
+                if not Document.objects.filter(id=document.id).update(**fields):
+                    raise LeaseLost
+                for name, value in fields.items():
+                    setattr(document, name, value)
+                yield
+                if document.stage:
+                    self._lease.renew()
+                else:
+                    self._lease.complete()
+        except IntegrityError:
+            with tenant(document.organisation_id):
+                refuse_duplicate(document, document.digest)
+            raise

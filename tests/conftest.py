@@ -13,6 +13,7 @@ from cityhall.home import Home
 from cityhall.startup import city_hall
 from tests.support.endpoint import Endpoint
 from tests.support.hall import Hall
+from tests.support.site import Site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -20,6 +21,7 @@ expect.set_options(timeout=60_000)
 
 THEIRS = ("CITYHALL_", "DATABASE_", "REDIS_URL", "OPENAI_", "EMAIL_URL", "SECRET_KEY")
 _endpoint = Endpoint()
+_site = Site()
 
 
 def pytest_sessionstart(session):
@@ -34,6 +36,7 @@ def pytest_sessionstart(session):
         CITYHALL_FAST_MODEL="openai:quick",
         CITYHALL_DEEP_MODEL="openai:wise",
         OPENAI_BASE_URL=_endpoint.url,
+        CITYHALL_PRIVATE_HOSTS=_site.host,
     )
     stack.enter_context(city_hall())
 
@@ -42,6 +45,13 @@ def pytest_sessionstart(session):
 def endpoint():
     _endpoint.reset()
     return _endpoint
+
+
+@pytest.fixture
+def site():
+    """The one private host that links may lead to."""
+    _site.requests.clear()
+    return _site
 
 
 @pytest.fixture(scope="session")

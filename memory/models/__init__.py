@@ -1,4 +1,5 @@
-from memory.models.documents import Document, Original
+from memory.models.documents import Document, Edition, Original, Replacement
 from memory.models.passages import Passage
+from memory.models.tables import Row, Table
 
-__all__ = ["Document", "Original", "Passage"]
+__all__ = ["Document", "Edition", "Original", "Passage", "Replacement", "Row", "Table"]

@@ -9,6 +9,7 @@ from websockets.exceptions import InvalidStatus
 
 from agents.models import Citizen
 from agents.urls import sockets
+from memory.models import Table
 from tests.support.endpoint import council
 from tests.support.files import REPORT
 from tests.support.sockets import open_socket
@@ -40,10 +41,14 @@ def ids(api, owner, endpoint):
     run = api.ask(thread, f"How many tents did the depot receive, {SECRET}?")["id"]
     with owner.scope():
         citizen = Citizen.objects.get(handle=SECRET).id
+        table = Table.objects.create(
+            document_id=document, position=0, name=SECRET, columns=[], row_count=0
+        )
     return {
         "slug": owner.slug,
         "project": project,
         "document": document,
+        "table": table.id,
         "thread": thread,
         "run": run,
         "number": 1,
@@ -61,6 +66,7 @@ def call(person, method, path):
 def test_no_url_shows_or_changes_another_organisations_things(ids, api, owner, outsider):
     history = api.chronicle(ids["thread"])
     absent = ids | {name: uuid4() for name in ("project", "document", "thread", "run", "object_id")}
+    absent["table"] = uuid4()
     walked = list(routes())
     assert len(walked) > 25
 

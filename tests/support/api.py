@@ -31,10 +31,13 @@ class Api(httpx2.Client):
 
     def upload(self, project, name, content):
         """Returns the document once it has been read, or has failed."""
-        path = (
-            f"documents/{self.send_file(project, name, content).raise_for_status().json()['id']}/"
-        )
-        return self._await(path, ("ready", "failed"))
+        return self.settled(self.send_file(project, name, content).raise_for_status().json())
+
+    def settled(self, document):
+        return self._await(f"documents/{document['id']}/", ("ready", "failed"))
+
+    def search(self, project, query, **options):
+        return self.read(f"projects/{project}/search/", q=query, **options)["results"]
 
     def say(self, thread, text):
         return self.create(f"threads/{thread}/messages/", text=text)["run"]

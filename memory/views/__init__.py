@@ -1,0 +1,3 @@
+from memory.views.library import library_context
+
+__all__ = ["library_context"]
