@@ -18,7 +18,7 @@ from projects.tenancy import tenant
 GATHER = Plan(key="gather", kind="gather", title="Search the library")
 
 PASSAGES = 3
-RELATED = 0.2  # cosine similarity under which a passage is taken to be about something else
+RELATED = 0.3  # the score under which a passage is taken to be about something else
 PATIENCE = timedelta(seconds=20)  # people upload a file and ask about it straight away
 _ABOUT_THE_LIBRARY = re.compile(r"\b(documents?|files?|pdfs?|summar\w+|upload\w*)\b", re.IGNORECASE)
 

@@ -3,13 +3,11 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from rest_framework import serializers as rest
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory import documents, originals, serializers
 from memory.models import Document, Table
-from memory.search import search
 from memory.serializers import DocumentSerializer
 from projects.api.base import TenantView, validated
 from projects.errors import Refusal
@@ -115,17 +113,3 @@ def _upload(request: Request) -> dict[str, Any]:
 
 def _shown(document: Document, status: int = 200) -> Response:
     return Response(DocumentSerializer(document).data, status=status)
-
-
-class SearchQuery(rest.Serializer[None]):
-    q = rest.CharField(max_length=10_000)
-    k = rest.IntegerField(min_value=1, max_value=200, default=10)
-
-
-class Search(TenantView):
-    def get(self, request: Request, project: UUID) -> Response:
-        found = get_object_or_404(Project, id=project)
-        query = validated(SearchQuery, request.query_params)
-        self.scope.close()
-        hits = search(found, [query["q"]], query["k"])
-        return Response({"results": [hit.model_dump() for hit in hits], "next": None})

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from memory import api as endpoints
+from memory.search.api import Search
 from memory.views import document, library
 
 organisation_pages = [
@@ -21,7 +22,7 @@ organisation_pages = [
 
 api = [
     path("projects/<uuid:project>/documents/", endpoints.Documents.as_view()),
-    path("projects/<uuid:project>/search/", endpoints.Search.as_view()),
+    path("projects/<uuid:project>/search/", Search.as_view()),
     path("documents/<uuid:document>/", endpoints.DocumentDetail.as_view()),
     path("documents/<uuid:document>/download/", endpoints.Download.as_view()),
     path("documents/<uuid:document>/keep/", endpoints.Keep.as_view()),

@@ -1,43 +1,81 @@
-"""Sentence embeddings."""
+"""Sentence embeddings, from a model that `nexus.store.export` has written."""
 
-import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
-import torch
+import onnxruntime
 from numpy.typing import NDArray
-from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging as transformers_logging
+from pydantic import TypeAdapter
+from tokenizers import Tokenizer
 
-MAX_TOKENS = 256  # the length that the default encoder was trained to read
-BATCH_SIZE = 16
+GRAPH, TOKENIZER, PROMPTS = "encoder.onnx", "tokenizer.json", "prompts.json"
+MAX_CHARACTERS = 8000  # far more than the model's tokens spell; the rest need not be tokenised
 
-transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+# They have nothing in common, so they show what any text has in common with any other.
+UNRELATED = (
+    "The council voted 7-2 to spend $1,250,000, or 3.5% of its budget, on the east bridge.",
+    "Blood tests showed raised IL-6 levels in patients who had taken the drug for a month.",
+    "Whisk the eggs with sugar until pale, then fold in the flour.",
+    "Who won the match on Saturday?",
+    "def total(rows): return sum(row.price for row in rows)",
+    "Mara Okafor (born 14 March 1961) is a Nigerian painter and sculptor.",
+    "The tenant shall give notice in writing no later than thirty days before the term ends.",
+    "Glaciers carve deep valleys as they move slowly towards the sea.",
+    "| Item | Units | Cost |\n| Valve B-12 | 40 | 815.20 |",
+    "My train was late again, so please start the meeting without me.",
+    "The album was recorded live and reached number four in the charts.",
+    "La réunion est reportée. Die Größe bleibt gleich. 会議は東京で開く。",
+)
+
+Vectors = NDArray[np.float32]
 
 
 class Encoder:
-    def __init__(self, folder: Path) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
-        self._model = AutoModel.from_pretrained(folder, local_files_only=True).eval()
-        # Held for one batch at a time, so a query waits for a batch and not for a document.
-        self._lock = threading.Lock()
+    """Reads one text at a time, on one core each. That wastes nothing on padding, and as
+    activations are scaled for each call, a text's vector never depends on its neighbours."""
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Unit vectors, one row for each text."""
-        vectors = np.empty((len(texts), self._model.config.hidden_size), dtype=np.float32)
-        by_length = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # less padding
-        for start in range(0, len(texts), BATCH_SIZE):
-            batch = by_length[start : start + BATCH_SIZE]
-            with self._lock:
-                vectors[batch] = self._embed_batch([texts[index] for index in batch])
-        return vectors
-
-    @torch.inference_mode()
-    def _embed_batch(self, texts: list[str]) -> NDArray[np.float32]:
-        inputs = self._tokenizer(
-            texts, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
+    def __init__(self, folder: Path, threads: int) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps it replaces
         )
-        states = self._model(**inputs).last_hidden_state  # (texts, tokens, width)
-        summed = (states * inputs["attention_mask"].unsqueeze(-1)).sum(dim=1)  # (texts, width)
-        return torch.nn.functional.normalize(summed, dim=1).numpy()
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._prompts = TypeAdapter(dict[str, str]).validate_json((folder / PROMPTS).read_bytes())
+        self._pool = ThreadPoolExecutor(threads, "encoder")
+
+        unrelated = self.embed_documents(UNRELATED)
+        # The cosine that means "nothing alike": near 0 for some models, and 0.7 for others.
+        self.floor = fmean(float(one @ other) for one, other in combinations(unrelated, 2))
+        self._centre = unrelated.mean(axis=0)
+        width = len(self._centre)
+        # Signatures are stored, and only RandomState promises the same numbers in every release.
+        rotation = np.linalg.qr(np.random.RandomState(0).normal(size=(width, width))).Q
+        self._planes = np.hstack([np.eye(width), rotation]).astype(np.float32)
+
+    def embed_query(self, text: str) -> Vectors:
+        """On the caller's thread, so that it never queues behind documents."""
+        return self._embed(self._prompts.get("query", "") + text)
+
+    def embed_documents(self, texts: Sequence[str]) -> Vectors:
+        """Unit vectors, one row for each text."""
+        lead = self._prompts.get("document") or self._prompts.get("passage", "")
+        return np.stack(list(self._pool.map(self._embed, [lead + text for text in texts])))
+
+    def signature(self, vector: Vectors) -> str:
+        """Two bits for each dimension. The nearer two vectors are, the fewer bits differ."""
+        sides = np.einsum("i,ij", vector - self._centre, self._planes) > 0  # no BLAS threads
+        return (sides.astype(np.uint8) + ord("0")).tobytes().decode()
+
+    def _embed(self, text: str) -> Vectors:
+        ids = self._tokenizer.encode(text[:MAX_CHARACTERS]).ids
+        vector: Vectors = self._session.run(None, {"ids": np.array([ids])})[0]
+        return vector

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Tier = Literal["fast", "deep"]
 
 ENDPOINT_PREFIX = "openai:"
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+ENCODER = "ibm-granite/granite-embedding-30m-english"
 PROFILES: dict[str, dict[Tier, str]] = {
     "cpu": {
         "fast": "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -44,7 +44,7 @@ class Lineup:
             tier: environment.get(f"CITYHALL_{tier.upper()}_MODEL") or default
             for tier, default in PROFILES[self.profile].items()
         }
-        self.encoder_name = ENCODER
+        self.encoder_name = environment.get("CITYHALL_ENCODER") or ENCODER
         self._window = _count(environment, "CITYHALL_CONTEXT_TOKENS", 8192)
         self._threads = _count(environment, "CITYHALL_THREADS", _usable_cores())
         self._base_url = environment.get("OPENAI_BASE_URL", "")
@@ -108,7 +108,7 @@ class Lineup:
     def _load_encoder(self) -> "Encoder":
         from nexus.encoder import Encoder
 
-        return Encoder(self.fetch_encoder())
+        return Encoder(self.fetch_encoder(), self._threads)
 
 
 def _count(environment: Mapping[str, str], name: str, default: int) -> int:

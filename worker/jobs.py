@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import InterfaceError, OperationalError
 
 from agents import harness
-from memory import ingestion
+from memory import ingestion, reindexing
 from nexus.errors import ModelError
 from projects.errors import Refusal
 from projects.jobs import Lease, LeaseLost
@@ -28,6 +28,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.RUN: Handler(harness.open_run, harness.fail),
     Job.Kind.STEP: Handler(harness.take_step, harness.fail),
     Job.Kind.DOCUMENT: Handler(ingestion.ingest, ingestion.fail),
+    Job.Kind.REINDEX: Handler(reindexing.reindex, reindexing.fail),
 }
 
 

@@ -10,7 +10,9 @@ from collections.abc import Sequence
 from celery import signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
+from django.db import connection
 
+from memory import reindexing
 from nexus.errors import ModelError
 from projects import broker
 from worker.heartbeat import Heartbeat
@@ -53,7 +55,10 @@ def _warm_up(queues: Sequence[str]) -> None:
     try:
         if broker.LIBRARY in queues:
             settings.MODELS.encoder()
+            reindexing.find_work()
         if broker.STEPS in queues:
             settings.MODELS.engine("fast")
     except ModelError as error:
         logger.error("%s", error)
+    finally:
+        connection.close()

@@ -1,8 +1,8 @@
 import threading
 
-from django.conf import settings
 from django.db import connection
 
+from memory import embeddings
 from projects import broker
 from projects.courtesy import claim_processor
 from worker import jobs
@@ -33,4 +33,4 @@ def work(queue: str) -> None:
 @broker.celery.task(name="embed")
 def embed(mailbox: str, texts: list[str]) -> None:
     claim_processor()
-    broker.answer(mailbox, settings.MODELS.encoder().embed(texts).tolist())
+    broker.answer(mailbox, embeddings.answer(texts))

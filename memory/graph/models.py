@@ -32,9 +32,12 @@ class Alias(TenantModel):
 
 
 class Mention(TenantModel):
-    entity = models.ForeignKey(Entity, models.CASCADE, related_name="mentions")
+    id = models.BigAutoField(primary_key=True)  # type: ignore[assignment]
+    entity = models.ForeignKey(Entity, models.CASCADE, related_name="mentions", db_index=False)
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="mentions")
     is_subject = models.BooleanField(default=False)  # the passage is about it
+    topic = models.BigIntegerField()  # the same for passages under one heading
 
     class Meta:
         constraints = isolated("entity", "passage")
+        indexes = (models.Index(fields=["entity", "-is_subject", "passage"]),)

@@ -1,5 +1,4 @@
 from django.db import models
-from pgvector.django import HalfVectorField
 
 from memory.models.documents import Document
 from projects.models import Project, TenantModel
@@ -15,7 +14,6 @@ class Passage(TenantModel):
     sheet = models.CharField(blank=True)
     heading = models.TextField(blank=True)  # what it stands under, which is searched with it
     text = models.TextField()
-    embedding = HalfVectorField()
 
     class Meta:
         constraints = isolated("project", "document")

@@ -29,21 +29,21 @@ class ModelStore:
         if path.is_file():
             return path
         if path.is_dir():
-            files = [(file.name, file.stat().st_mtime_ns) for file in sorted(path.iterdir())]
-            version = hashlib.sha256(repr((path.resolve(), files)).encode()).hexdigest()[:12]
-            built = self._entry(f"{path.name}-{version}", lambda to: _convert_folder(path, to))
-            return built / CONVERTED
+            return self._entry(_versioned(path), lambda to: _convert_folder(path, to)) / CONVERTED
         repository, _, file = source.partition(":")
-        if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository) or repository.endswith(".gguf"):
-            raise ModelError(f"The model {source} is neither a file here nor a hub repository.")
+        _check_name(repository)
         if file:
             shards = _SHARD.sub("-*", file)
             return self._entry(source, lambda to: _download(repository, to, [shards], file)) / file
         return self._entry(source, lambda to: _convert_repository(repository, to)) / CONVERTED
 
-    def encoder(self, repository: str) -> Path:
-        files = ["*.json", "vocab.txt", "model.safetensors"]
-        return self._entry(repository, lambda to: _download(repository, to, files, files[-1]))
+    def encoder(self, source: str) -> Path:
+        """`source` is a sentence-transformers model: a folder or a repository."""
+        path = Path(source).expanduser()
+        if path.is_dir():
+            return self._entry(f"{_versioned(path)}:onnx", lambda to: _export(path, to, path.name))
+        _check_name(source)
+        return self._entry(f"{source}:onnx", lambda to: _export_repository(source, to))
 
     def _entry(self, name: str, build: Callable[[Path], None]) -> Path:
         entry = self._folder / re.sub(r"[/:]", "--", name)
@@ -60,6 +60,17 @@ class ModelStore:
                 build(staging)
                 staging.rename(entry)
         return entry
+
+
+def _versioned(folder: Path) -> str:
+    files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())]
+    version = hashlib.sha256(repr((folder.resolve(), files)).encode()).hexdigest()[:12]
+    return f"{folder.name}-{version}"
+
+
+def _check_name(repository: str) -> None:
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository) or repository.endswith(".gguf"):
+        raise ModelError(f"The model {repository} is neither a file here nor a hub repository.")
 
 
 def _download(repository: str, folder: Path, patterns: list[str], expected: str = "") -> None:
@@ -96,3 +107,16 @@ def _convert_folder(folder: Path, staging: Path, name: str = "") -> None:
     if not any(folder.glob("*.safetensors")):
         raise ModelError(f"{name} has no safetensors weights, or their download did not finish.")
     convert(folder, staging / CONVERTED, name)
+
+
+def _export_repository(repository: str, staging: Path) -> None:
+    weights, files = staging / "safetensors", ["*.json", "*.txt", "*.model", "model.safetensors"]
+    _download(repository, weights, files, files[-1])
+    _export(weights, staging, repository)
+    shutil.rmtree(weights)
+
+
+def _export(folder: Path, staging: Path, name: str) -> None:
+    from nexus.store.export import export
+
+    export(folder, staging, name)

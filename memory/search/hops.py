@@ -1,0 +1,129 @@
+"""Follows the graph from the best passages to those that complete them.
+
+"Where was the director of Dune born?" resembles the passage about the film, but not the one about
+the director. The film's passage names him, and so lends the other nearly its own score.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from heapq import nlargest
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import connection
+
+from memory.graph import names
+from memory.graph.models import Alias, Mention
+from memory.search.scoring import Query, Scored
+from memory.terms import terms
+
+SEEDS = 6  # the best passages, from which the graph is followed
+HUB = 50  # an entity that more passages mention links nothing in particular
+FOLLOWED = 120  # of the strongest links
+
+NAMED = 0.1  # gained by the passage about something that the query names
+DISTINCTIVE = 10  # the IDF at which a name is surely meant as that name
+IN_PASSING = 0.6  # the strength of a link whose entity is the subject of neither passage
+ASKED = 0.7  # the same for a passage that mentions what the query names and the seed is about
+HEAD_START, WEAKNESS, OWN_SCORE = 0.06, 0.47, 0.2
+
+# Subjects first, so that a hub still leads to the few passages that are about it.
+_MENTIONS = f"""
+    SELECT entity, passage_id, is_subject, topic
+    FROM unnest(%s::uuid[]) AS entity, LATERAL (
+        SELECT passage_id, is_subject, topic FROM graph_mention WHERE entity_id = entity
+        ORDER BY is_subject DESC, passage_id LIMIT {HUB + 1}
+    ) AS mention
+"""
+
+
+class Mentioning(NamedTuple):
+    passage: int
+    is_subject: bool
+    topic: int
+
+
+class Link(NamedTuple):
+    seed: int
+    passage: int
+    strength: float
+
+
+def follow(query: Query, found: list[Scored]) -> dict[int, float]:
+    """New scores for what was found, and for what the graph adds."""
+    scored = {each.passage: each for each in found}
+    bonuses = _named_by(query)
+    scored |= {each.passage: each for each in query.score(bonuses.keys() - scored.keys())}
+    own = {passage: each.score + bonuses.get(passage, 0) for passage, each in scored.items()}
+
+    seeds = nlargest(SEEDS, own, key=own.__getitem__)
+    links = nlargest(
+        FOLLOWED, _links(query, seeds), key=lambda link: own[link.seed] + WEAKNESS * link.strength
+    )
+    for each in query.score({link.passage for link in links} - scored.keys()):
+        scored[each.passage], own[each.passage] = each, each.score
+
+    scores = dict(own)
+    for seed, passage, strength in links:
+        if passage not in scored:  # removed this instant
+            continue
+        pairs = zip(scored[seed].gains, scored[passage].gains, strict=True)
+        new_words = sum(gain for known, gain in pairs if not known)
+        shortfall = WEAKNESS * (1 - strength) + OWN_SCORE * (own[seed] - own[passage])
+        shortfall -= HEAD_START + new_words
+        # However strong the link, a passage stays just behind the one that led to it.
+        behind = max(shortfall, 0.001 * (2 + shortfall), 1e-6)
+        scores[passage] = max(scores[passage], own[seed] - behind)
+    return scores
+
+
+def _named_by(query: Query) -> dict[int, float]:
+    aliases = Alias.objects.filter(
+        project=query.project,
+        key__in=names.possible_keys(query.text),
+        entity__mentions__is_subject=True,
+    )
+    named = dict(aliases.values_list("key", "entity").distinct())
+    longest = [key for key in named if not any(f" {key} " in f" {o} " for o in named if o != key)]
+    idf = {term.text: term.idf for term in query.terms}
+    mentions = _mentions({named[key] for key in longest})
+    bonuses: dict[int, float] = {}
+    for key in longest:
+        subjects = [each.passage for each in mentions[named[key]] if each.is_subject]
+        sureness = min(sum(idf.get(term, 0) for term in set(terms(key))) / DISTINCTIVE, 1)
+        if len(subjects) <= HUB:
+            bonuses |= {passage: NAMED * sureness / len(subjects) ** 0.5 for passage in subjects}
+    return bonuses
+
+
+def _links(query: Query, seeds: list[int]) -> Iterator[Link]:
+    fields = ("passage", "topic", "entity", "entity__name", "is_subject")
+    starts = list(Mention.objects.filter(passage__in=seeds).values_list(*fields))
+    mentions = _mentions({entity for _, _, entity, _, _ in starts})
+    asked = set(terms(query.text))
+    for seed, topic, entity, name, seed_is_about_it in starts:
+        is_asked = asked.issuperset(terms(name))
+        if is_asked and not seed_is_about_it:
+            continue  # the search has already weighed it
+        mentioning = mentions[entity]
+        subjects = sum(each.is_subject for each in mentioning)
+        for other in mentioning:
+            if other.topic == topic:
+                continue
+            if other.is_subject and subjects <= HUB:
+                strength = subjects**-0.5
+            elif len(mentioning) <= HUB and (seed_is_about_it or not names.is_abbreviation(name)):
+                strength = (1 if seed_is_about_it else IN_PASSING) * (len(mentioning) - 1) ** -0.25
+            else:
+                continue
+            yield Link(seed, other.passage, strength * (ASKED if is_asked else 1))
+
+
+def _mentions(entities: Collection[UUID]) -> dict[UUID, list[Mentioning]]:
+    mentions = defaultdict(list)
+    if entities:
+        with connection.cursor() as cursor:
+            cursor.execute(_MENTIONS, [list(entities)])
+            for entity, *mention in cursor:
+                mentions[entity].append(Mentioning(*mention))
+    return mentions
