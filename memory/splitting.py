@@ -19,9 +19,13 @@ _PARAGRAPH = re.compile(r"\n[ \t]*\n")
 _SENTENCE = re.compile(
     r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?][\"'”’)\]]?\s(?=\s?[^\sa-z])|[。！？।][」』）]?"
 )
-_LINE = re.compile(r"\n(?![a-z])")  # a line that starts in lower case continues a sentence
+_LINE = re.compile(r"\n")
+_UNWRAPPED_LINE = re.compile(r"\n(?![a-z])")  # a line in lower case continues a sentence
 _WORD = re.compile(r"\s")
-_ANY_LINE = re.compile(r"\n")
+# Where a passage may end, best first.
+_PROSE_ENDS = [_PARAGRAPH, _SENTENCE, _UNWRAPPED_LINE]
+_CODE_ENDS = [re.compile(r"\n\n(?=\S)"), _PARAGRAPH, _LINE]
+_ROW_ENDS = [_LINE, _SENTENCE]
 _BLANK_LINES = re.compile(r"\A\s*\n|\A (?! )")
 
 
@@ -79,18 +83,22 @@ def _passages(headings: list[str], body: list[Part]) -> Iterator[str]:
 def _pieces(headings: list[str], body: list[Part]) -> Iterator[tuple[str, bool]]:
     """Each piece, and whether it is only headings."""
     lead = headings
+    if len(listed := "\n\n".join(headings[:-2])) > HEADING_SIZE:  # such as a table of contents
+        lead = headings[-2:]
+        yield from ((piece, False) for piece in _cut(listed, PASSAGE_SIZE, _PROSE_ENDS))
     for header, group in groupby(body, lambda part: part.header):
         parts = list(group)
         texts = [_trimmed(part.text) for part in parts]
         if header:
             above = "\n\n".join([*(line for line in lead if not header.startswith(line)), ""])
             size = max(PASSAGE_SIZE - len(header), PASSAGE_SIZE // 2)
-            for rows in _cut("\n".join(texts), size, [_ANY_LINE, _SENTENCE]):
+            for rows in _cut("\n".join(texts), size, _ROW_ENDS):
                 yield f"{above}{header}\n{rows}", False
                 above = ""
         else:
             text, above = "\n\n".join([*lead, *texts]), "\n\n".join(lead)
-            for piece in _cut(text, PASSAGE_SIZE, [_PARAGRAPH, _SENTENCE, _LINE], len(above) + 3):
+            ends = _CODE_ENDS if all(part.is_code for part in parts) else _PROSE_ENDS
+            for piece in _cut(text, PASSAGE_SIZE, ends, len(above) + 3):
                 yield piece, all(part.is_heading for part in parts)
         lead = []
     if lead:

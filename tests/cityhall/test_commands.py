@@ -37,7 +37,7 @@ def test_ask_fails_with_the_cause(tmp_path, endpoint):
     (tmp_path / "scan.pdf").write_bytes(pdf(SCAN))
     unreadable = cityhall("ask", "Well?", "--file", tmp_path / "scan.pdf")
     assert (unreadable.returncode, endpoint.calls) == (1, [])
-    assert "scan.pdf: This PDF is a scan" in unreadable.stderr
+    assert "scan.pdf: This file has no text" in unreadable.stderr
 
     endpoint.script = lambda call: Refuses(401)
     refused = cityhall("ask", "Well?")

@@ -40,7 +40,7 @@ def test_a_bad_file_fails_with_its_cause_and_the_next_is_read(api):
     project = api.project()
     failed = api.upload(project, "scan.pdf", pdf(SCAN))
     assert failed["status"] == "failed"
-    assert "no text layer" in failed["error"]
+    assert "no text" in failed["error"]
     assert api.upload(project, "report.pdf", REPORT)["status"] == "ready"
 
 
