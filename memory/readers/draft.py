@@ -129,10 +129,11 @@ class Draft:
     def _add_rows(self, grid: Grid, rows: list[Row], title: str) -> None:
         names = [_label(column) for column in grid.columns]
         for band in _bands(names):
-            header = " | ".join(names[n] for n in band)
+            header = " | ".join(names[n] for n in band) if grid.has_header else ""
+            header = f"{title}\n{header}".strip()
             lines = (" | ".join([row[n] for n in band]).rstrip(" |") for row in rows)
             text = "\n".join(line.lstrip() for line in lines if line)
-            self._add(Part(text or "|", self.page, self.sheet, header=f"{title}\n{header}".strip()))
+            self._add(Part(text or "|", self.page, self.sheet, is_code=True, header=header))
 
     def _typed_tables(self) -> Iterator[Table]:
         examined = [

@@ -30,7 +30,7 @@ class Part(NamedTuple):
     page: int | None = None  # the number of the page, slide or sheet
     sheet: str = ""
     is_heading: bool = False
-    is_code: bool = False
+    is_code: bool = False  # or anything else whose lines are best kept whole
     header: str = ""  # a table's title and header row, which each of its passages repeats
 
 

@@ -76,9 +76,18 @@ def _rows(lines: list[Line]) -> list[Row] | None:
         for run, (column, *_) in zip(line.runs, found, strict=True):
             row[column] = f"{row[column]} {_LEADER.sub('', run.text)}".strip()
         rows.append(row)
-    if sum(row[0].endswith(":") for row in rows) > len(rows) / 2:  # a form
-        return None
-    return _unwrapped(_with_headers_in_place(rows), lines)
+    rows = _unwrapped(_with_headers_in_place(rows), lines)
+    return rows if _is_table(rows) else None
+
+
+def _is_table(rows: list[Row]) -> bool:
+    """Not a form, a formula, or the labels scattered over a figure."""
+    cells = [cell for row in rows for cell in row if cell]
+    width = sum(map(any, zip(*rows, strict=True)))
+    is_form = sum(row[0].endswith(":") for row in rows) > len(rows) / 2
+    is_formula = any(cell.endswith(" =") or cell.startswith("= ") or cell == "=" for cell in cells)
+    is_dense = len(cells) >= (0.4 if len(rows) > 4 else 0.7) * width * len(rows)
+    return len(rows) > 1 and is_dense and not (is_form or is_formula)
 
 
 def _columns(lines: list[Line]) -> list[Span]:

@@ -22,6 +22,7 @@ Box = tuple[float, float, float, float]  # left, bottom, right and top, as in th
 
 _LINE_END_HYPHEN = "\x02"  # PDFium's mark, after which it puts no line break
 _WORD = re.compile(rf"[^\s\0{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?")
+_DIGIT_AFTER_DIGIT = re.compile(r"(?<=\d)\d")
 _BOLD = re.compile(rb"Bold|Black|Demi|-Medi\b|[MF]BX")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", _LINE_END_HYPHEN: "-", "\xad": "-"}
@@ -71,7 +72,7 @@ def _words(handle: Any) -> Content:
         first = match.start()
         raw.FPDFText_GetMatrix(handle, first, matrix)
         angle = round(math.degrees(math.atan2(-matrix.b, matrix.a)) / 15) * 15 % 360
-        size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
+        size = _size(handle, first, matrix)
         raw.FPDFText_GetCharOrigin(handle, first, x, y)
         start, baseline = turned((x.value, -y.value), angle)
         raw.FPDFText_GetLooseCharBox(handle, match.end() - 1, box)
@@ -79,11 +80,33 @@ def _words(handle: Any) -> Content:
         raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
         unmapped += raw.FPDFText_HasUnicodeMapError(handle, first) == 1
         left, right, is_bold = min(start, *ends), max(start, *ends), bool(_BOLD.search(font.value))
+        text = _with_powers_marked(match, handle)
         # PDFium gives a character beyond 16 bits as two.
-        text = match[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        word = Word(text.translate(_LIGATURES), left, right, baseline, size or 1, is_bold, first)
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        word = Word(text.translate(_LIGATURES), left, right, baseline, size, is_bold, first)
         words[angle].append(word)
     return Content(words, unmapped)
+
+
+def _size(handle: Any, index: int, matrix: Any) -> float:
+    return abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d) or 1.0
+
+
+def _with_powers_marked(word: re.Match[str], handle: Any) -> str:
+    """Or 2.08 with the mark of footnote 3 would be 2.083."""
+    if not (digits := list(_DIGIT_AFTER_DIGIT.finditer(word[0]))):
+        return word[0]
+    matrix = raw.FS_MATRIX()
+
+    def height(n: int) -> float:
+        raw.FPDFText_GetMatrix(handle, word.start() + n, matrix)
+        return _size(handle, word.start() + n, matrix)
+
+    small = 0.8 * height(digits[0].start() - 1)
+    if height(digits[-1].start()) >= small:
+        return word[0]
+    at = next(digit.start() for digit in digits if height(digit.start()) < small)
+    return f"{word[0][:at]}^{word[0][at:]}"
 
 
 def _add_object(item: Any, outer: pdfium.PdfMatrix, content: Content) -> None:

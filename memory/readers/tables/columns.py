@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from memory.readers.reading import Column, ColumnType, Value
 from memory.readers.tables.cells import Meaning, meaning
+from memory.readers.tables.numbers import is_currency
 
 _DATE_NAME = re.compile(r"(?<!to)(?:^|[ _])(?:date|datum|fecha)$", re.IGNORECASE)
 _SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # days since 1900
@@ -54,7 +55,7 @@ def examine(column: Column, cells: Sequence[str]) -> Candidates:
         return Candidates(column, cells, {}, f"“{stray[:40]}” is not a {kind}" * is_nearly_typed)
 
     units = {each.unit: cell for cell, each in filled}
-    if "%" not in units and kind == "number":
+    if all(is_currency(unit) for unit in units if unit):
         units.pop("", None)  # accounts print the currency on the first row only
     if len(units) > 1:
         one, other, *_ = units.values()

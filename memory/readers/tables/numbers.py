@@ -50,6 +50,10 @@ def parse(text: str) -> tuple[tuple[Number | None, Number | None], str] | None:
     return (point, comma), unit
 
 
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(f"{_CURRENCY}|[円元]", unit))
+
+
 def _is_quantity(match: re.Match[str]) -> bool:
     text, currency, unit = match[0], match["currency"] or "", match["unit"] or ""
     if text.count("(") != text.count(")") or unit.strip().lower() in MONTHS:
