@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from agents.models import Citizen
 from agents.teams import install_builtin_teams
+from memory.notebooks.recall import Policy
 from projects.organisations import active_memberships
 from projects.tenancy import tenant
 
@@ -73,7 +74,10 @@ class CitizenAdmin(admin.ModelAdmin[Citizen]):
     list_display = ("name", "title", "team", "tier")
     list_select_related = ("team",)
     ordering = ("team__name", "position")
-    fields = ("team", "handle", "name", "title", "role_prompt", "tier")
+    fieldsets = (
+        (None, {"fields": ("team", "handle", "name", "title", "role_prompt", "tier")}),
+        ("Memory", {"fields": tuple(Policy.model_fields)}),
+    )
     readonly_fields = ("team", "handle")
     actions = None
 

@@ -27,10 +27,11 @@ class NewProject(serializers.Serializer[None]):
 
 class CitizenSerializer(serializers.ModelSerializer[Citizen]):
     id = serializers.CharField(source="handle")
+    memory = serializers.DictField(source="memory.model_dump")
 
     class Meta:
         model = Citizen
-        fields = ("id", "name", "title", "role_prompt", "tier")
+        fields = ("id", "name", "title", "role_prompt", "tier", "memory")
 
 
 class TeamSerializer(serializers.ModelSerializer[Team]):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from agents.figures import Ledger, figures
 from agents.wording import SENTENCE, change_sentences, stems, take_marks
+from memory.notebooks import gist
 from memory.search import Hit
 from projects.events import Citation
 
@@ -62,11 +63,24 @@ def uncite(answer: str, citations: Sequence[object]) -> str:
     return change_sentences(answer, lambda sentence: take_marks(sentence, [])[0])
 
 
-def draws_on(answer: str, sources: Sequence[Hit]) -> bool:
+def draws_on(answer: str, sources: Sequence[str]) -> bool:
     """Whether some sentence speaks in a passage's words, whatever figures it gives."""
-    passages = [stems(f"{source.name} {source.text}") for source in sources]
+    passages = [stems(source) for source in sources]
     sentences = filter(None, map(stems, SENTENCE.findall(answer)))
     return any(len(each & held) >= SUPPORT * len(each) for each in sentences for held in passages)
+
+
+def rests_on(answer: str, notes: Sequence[str], question: str) -> bool:
+    """Whether the answer has something from a note that the question did not already give."""
+    said, asked = gist.terms(answer), gist.terms(question)
+    new = said - asked
+    for note in notes:
+        held = gist.terms(note)
+        news = held - asked or held
+        is_echoed = bool(news & said) and len(news & said) >= SUPPORT * min(len(news), len(new))
+        if is_echoed or new.intersection(gist.values(note)):
+            return True
+    return False
 
 
 class _Support:

@@ -1,12 +1,14 @@
 """A citizen writes an answer: on the fast model, and again on the deep one if it is unsure."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.conf import settings
 from pydantic import BaseModel
 
-from agents.citations import cite
+from agents.citations import cite, rests_on
 from agents.evidence import GATHER, Evidence
+from agents.notebooks.briefing import recollections
 from agents.prompts import build_prompt
 from agents.sitting import Sitting
 from memory.search import Hit
@@ -17,6 +19,7 @@ from projects.events import Reply
 
 CONFIDENT = 0.85
 JUDGED_AFTER = 240  # characters; a long draft that starts unsure is not worth finishing
+FROM_NOTEBOOK = "This answer draws on what the team was told earlier in this project."
 
 
 class Draft(BaseModel):
@@ -25,6 +28,8 @@ class Draft(BaseModel):
     confidence: float | None
     truncated: bool
     sources: list[Hit]
+    author: str
+    notes: list[UUID]  # of the author's notebook, that were in the prompt
     replaces: "Draft | None" = None
 
     def describe(self) -> str:
@@ -45,6 +50,7 @@ def write(sitting: Sitting, role: str, tier: Tier, afterword: Sequence[Message] 
         sitting.engine(tier),
         role,
         sitting.run.question,
+        notes=recollections(sitting, sitting.citizen.handle),
         sources=sitting.output_of(GATHER.key, Evidence).passages,
         history=sitting.history,
         afterword=afterword,
@@ -62,15 +68,25 @@ def write(sitting: Sitting, role: str, tier: Tier, afterword: Sequence[Message] 
         confidence=completion.confidence,
         truncated=completion.truncated,
         sources=prompt.sources,
+        author=sitting.citizen.handle,
+        notes=prompt.notes,
     )
     if should_escalate(tier, draft.confidence):
         return write(sitting, role, "deep", afterword).model_copy(update={"replaces": draft})
     return draft
 
 
+def notes_behind(sitting: Sitting, draft: Draft) -> list[str]:
+    """For checks by program. They are the author's own, so no other prompt may have them."""
+    notes = recollections(sitting, draft.author)
+    return [text for note, text in notes.items() if note in draft.notes]
+
+
 def reply_from(sitting: Sitting, draft: Draft) -> Reply:
     answer, citations = cite(draft.text, draft.sources, sitting.run.question)
     notices = sitting.output_of(GATHER.key, Evidence).notices
+    if rests_on(draft.text, notes_behind(sitting, draft), sitting.run.question):
+        notices.append(FROM_NOTEBOOK)
     if draft.truncated:
         notices.append("The answer was cut off: it grew too long, or began to repeat itself.")
     return Reply(answer=answer, confidence=draft.confidence, citations=citations, notices=notices)

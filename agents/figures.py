@@ -8,6 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from agents.wording import prose_of, stem
+from memory.notebooks import gist
 
 MAX_OPERANDS = 8  # among many more, nearly any number is the result of something
 
@@ -48,6 +49,12 @@ def _spelt_out(text: str) -> list[Decimal]:
     return [Decimal(value) for value, word in enumerate(_SPELT.split()) if word in words]
 
 
+def _scaled(text: str) -> set[Decimal]:
+    """People write 40k, and models answer 40,000."""
+    in_full = {Decimal(value) for value in gist.values(text) if value[0].isdigit()}
+    return in_full - {figure.value for figure in _scan(text)}
+
+
 def _results(operands: list[Decimal]) -> set[Decimal]:
     pairs = permutations(filter(None, operands), 2)
     return {result for a, b in pairs for result in (a + b, a - b, a * b, a / b)}
@@ -61,7 +68,7 @@ class Ledger:
         for text in texts:
             for figure in _scan(text):
                 self._uses[figure.value].append(figure)
-            for value in _spelt_out(text):
+            for value in [*_spelt_out(text), *_scaled(text)]:
                 self._uses[value].append(Figure(value, str(value), []))
         self._counted = {use.counts for uses in self._uses.values() for use in uses} - {""}
 

@@ -16,6 +16,8 @@ from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from agents.solo import SOLO
 from agents.teams import team_of
+from memory.notebooks.recall import standing_orders
+from memory.notebooks.scope import Notebook
 from nexus.errors import ModelError
 from projects import events
 from projects.chronicle import Chronicle
@@ -36,7 +38,7 @@ def open_run(lease: Lease) -> None:
         chronicle = Chronicle(run.thread_id)
         lease.complete()
         roster = Roster.of(team_of(chronicle.thread.project_id))
-        chronicle.append(events.RunStarted(run=run.id, team=roster.model_dump()))
+        chronicle.append(events.RunStarted(run=run.id, team=roster.model_dump(mode="json")))
         plan_steps(chronicle, run.id, PROCEDURES[roster.procedure].opening(roster))
 
 
@@ -72,7 +74,8 @@ def fail(lease: Lease, reason: str, spent: dict[str, Any] | None = None) -> None
 
 def _run_of(lease: Lease) -> Run:
     lookup = "id" if lease.job.kind == Job.Kind.RUN else "steps"
-    run = Run.objects.select_related("thread__project").filter(**{lookup: lease.job.id}).first()
+    runs = Run.objects.select_related("thread__project", "author")
+    run = runs.filter(**{lookup: lease.job.id}).first()
     if run is None:  # its organisation was deleted, and the job with it
         raise LeaseLost
     return run
@@ -89,16 +92,20 @@ def _begin(lease: Lease) -> Sitting:
         earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
         turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
         history = [Exchange(*turn) for turn in turns]
+        roster, standing = Roster.model_validate(run.team), ""
+        if step.citizen:
+            standing = standing_orders(Notebook(run.thread.project_id, roster[step.citizen].id))
     return Sitting(
         lease=lease,
         run=run,
         step=step,
-        roster=Roster.model_validate(run.team),
+        roster=roster,
         history=history[::-1],
         outputs={
             each.key: each.output for each in steps.values() if each.status == Step.Status.DONE
         },
         stream=DraftStream(run.thread_id, step.id, lease.job.fence),
+        standing=standing,
     )
 
 

@@ -1,9 +1,13 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from memory.notebooks.policies import DeletedWith
+from memory.notebooks.recall import Policy
 from projects.models import Project, TenantModel
 from projects.policies import isolated
 
 MAX_PROMPT_LENGTH = 20_000
+MAX_RECALL = 50
 
 
 class Team(TenantModel):
@@ -32,6 +36,11 @@ class Citizen(TenantModel):
         FAST = "fast", "Fast model, then the deep model if unsure"
         DEEP = "deep", "Always the deep model"
 
+    class Depth(models.TextChoices):
+        AUTO = "AUTO", "Principles and episodes"
+        PRINCIPLES_ONLY = "PRINCIPLES_ONLY", "Principles only"
+        EPISODES_ONLY = "EPISODES_ONLY", "Episodes only"
+
     team = models.ForeignKey(Team, models.CASCADE, related_name="citizens")
     handle = models.CharField(max_length=64, help_text="The citizen's id in its team.")
     position = models.PositiveSmallIntegerField()
@@ -42,16 +51,37 @@ class Citizen(TenantModel):
         help_text="What the model is told before each task. It applies from the next question on.",
     )
     tier = models.CharField(choices=Tier, default=Tier.FAST)
+    write_episodes = models.BooleanField(
+        default=Policy().write_episodes, help_text="Note what people say, and what it did."
+    )
+    recall_top_k = models.PositiveSmallIntegerField(
+        "notes recalled",
+        default=Policy().recall_top_k,
+        validators=[MaxValueValidator(MAX_RECALL)],
+        help_text="At most. Its role and rules are always in the prompt.",
+    )
+    recall_depth = models.CharField("recalls", choices=Depth, default=Depth.AUTO)
+    decay_half_life_days = models.FloatField(
+        "half-life in days",
+        default=Policy().decay_half_life_days,
+        validators=[MinValueValidator(0)],
+        help_text="How fast an episode gives way to newer ones. With 0, it never does.",
+    )
 
     class Meta:
         constraints = (
             *isolated("team"),
             models.UniqueConstraint(fields=["team", "handle"], name="handle_once_in_team"),
+            DeletedWith(name="note_citizen_tenant", column="citizen_id", owner="agents_citizen"),
         )
         ordering = ("position",)
 
     def __str__(self) -> str:
         return f"{self.name} {self.title}".strip()
+
+    @property
+    def memory(self) -> Policy:
+        return Policy.model_validate(self, from_attributes=True)
 
 
 class Assignment(TenantModel):

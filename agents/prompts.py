@@ -1,7 +1,8 @@
 """Builds a prompt that fits the model's window, and always keeps the role and the question."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from uuid import UUID
 
 from agents.citations import uncite
 from memory.search import Hit
@@ -11,6 +12,7 @@ from projects.errors import Refusal
 
 REPLY_TOKENS = 2048
 MESSAGE_OVERHEAD = 12  # tokens that a chat template may put around each message
+NOTES_HEADING = "What you were told before:"
 
 
 class Exchange(NamedTuple):
@@ -22,6 +24,7 @@ class Exchange(NamedTuple):
 class Prompt(NamedTuple):
     messages: list[Message]
     sources: list[Hit]  # those that fitted; the first is [1]
+    notes: list[UUID]  # likewise
     max_tokens: int
 
 
@@ -30,11 +33,12 @@ def build_prompt(
     role: str,
     question: str,
     *,
+    notes: Mapping[UUID, str] = {},
     sources: Sequence[Hit] = (),
     history: Sequence[Exchange] = (),
     afterword: Sequence[Message] = (),
 ) -> Prompt:
-    """Room goes first to the role, question and afterword, then sources, then the latest turns."""
+    """Room goes to the role, question and afterword, then notes, sources and the latest turns."""
 
     def cost(*texts: str) -> int:
         return sum(engine.count_tokens(text) + MESSAGE_OVERHEAD for text in texts)
@@ -49,6 +53,15 @@ def build_prompt(
     if cost(*(message.content for message in afterword)) > room:
         afterword = afterword[-1:]  # the feedback alone, without the draft that it is about
     room -= cost(*(message.content for message in afterword))
+
+    recalled: list[UUID] = []
+    page = NOTES_HEADING
+    for note, text in notes.items():
+        if cost(longer := f"{page}\n- {text}") <= (room // 3 if sources else room // 2):
+            recalled.append(note)
+            page = longer
+    pages = [page] if recalled else []
+    room -= cost(*pages)
 
     shown: list[Hit] = []
     blocks = []
@@ -67,9 +80,9 @@ def build_prompt(
             break
         turns[:0] = [Message("user", exchange.question), Message("assistant", answer)]
 
-    asked = Message("user", "\n\n".join([*blocks, question]))
+    asked = Message("user", "\n\n".join([*blocks, *pages, question]))
     messages = [Message("system", role), *turns, asked, *afterword]
-    return Prompt(messages, shown, max_tokens)
+    return Prompt(messages, shown, recalled, max_tokens)
 
 
 def clip(text: str, length: int) -> str:

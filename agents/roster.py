@@ -1,19 +1,24 @@
 """A team as a run sees it: a copy taken at the start, which later edits do not disturb."""
 
+from uuid import UUID
+
 from pydantic import BaseModel, ConfigDict
 
 from agents.models import Team
+from memory.notebooks.recall import Policy
 from nexus.lineup import Tier
 
 
 class Member(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
+    id: UUID
     handle: str
     name: str
     title: str
     role_prompt: str
     tier: Tier
+    memory: Policy
 
 
 class Roster(BaseModel):

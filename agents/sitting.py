@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from agents.prompts import Exchange
 from agents.roster import Member, Roster
+from memory.notebooks.scope import Notebook
 from nexus.engines.base import Completion, Engine, Request
 from nexus.engines.messages import Message
 from nexus.lineup import Tier
@@ -46,11 +47,19 @@ class Sitting:
     history: list[Exchange]  # oldest first
     outputs: dict[str, dict[str, Any]]  # of the finished steps, by key
     stream: DraftStream
+    standing: str  # the role and rules in the citizen's notebook
     calls: list[ModelCall] = field(default_factory=list)
 
     @property
     def citizen(self) -> Member:
         return self.roster[self.step.citizen]
+
+    def role(self, task: str = "") -> str:
+        """How each of the citizen's prompts begins. It seldom changes, so engines can cache it."""
+        return "\n\n".join(filter(None, [self.citizen.role_prompt, self.standing, task]))
+
+    def notebook(self, handle: str) -> Notebook:
+        return Notebook(self.run.thread.project_id, self.roster[handle].id)
 
     def output_of(self, key: str, shape: type[Output]) -> Output:
         return shape.model_validate(self.outputs[key])

@@ -1,7 +1,8 @@
 """A team of one: it reads the library, and its reply is the answer."""
 
 from agents.drafting import reply_from, write
-from agents.evidence import GATHER, gather
+from agents.evidence import GATHER
+from agents.notebooks.briefing import brief
 from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from projects.events import Plan
@@ -17,9 +18,9 @@ def opening(roster: Roster) -> list[Plan]:
 
 def answer(sitting: Sitting) -> Outcome:
     citizen, goal = sitting.citizen, sitting.roster.goal
-    role = f"{citizen.role_prompt}\n\nYour goal: {goal}" if goal else citizen.role_prompt
+    role = sitting.role(f"Your goal: {goal}" if goal else "")
     draft = write(sitting, role, citizen.tier)
     return Outcome(draft.describe(), draft, reply=reply_from(sitting, draft))
 
 
-SOLO = Procedure(opening, {"gather": gather, "answer": answer})
+SOLO = Procedure(opening, {"gather": brief, "answer": answer})

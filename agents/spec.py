@@ -15,7 +15,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from agents.models import MAX_PROMPT_LENGTH
+from agents.models import MAX_PROMPT_LENGTH, MAX_RECALL
+from memory.notebooks.recall import Depth, Policy
 from projects.errors import Refusal, TooLarge
 
 MAX_BYTES = 256 * 1024
@@ -56,6 +57,15 @@ class Section(BaseModel):
         return data
 
 
+class MemorySpec(Section):
+    """What is left out comes from the team's `memory`, and then from the defaults."""
+
+    write_episodes: bool | None = None
+    recall_top_k: int | None = Field(None, ge=0, le=MAX_RECALL)
+    recall_depth: Depth | None = None
+    decay_half_life_days: float | None = Field(None, ge=0, allow_inf_nan=False)
+
+
 class AgentSpec(Section):
     id: Identifier
     kind: Literal["ORCHESTRATOR", "WORKER"] = "WORKER"
@@ -63,6 +73,7 @@ class AgentSpec(Section):
     title: Label = ""
     role_prompt: Text = ""
     tools: list[Label] = []
+    memory: MemorySpec = MemorySpec()
 
     @model_validator(mode="after")
     def _fill_in(self) -> Self:
@@ -77,10 +88,15 @@ class SwarmSpec(Section):
     name: Identifier | None = None
     goal: Text = ""
     agents: list[AgentSpec] = Field(min_length=1, max_length=MAX_AGENTS)
+    memory: MemorySpec = MemorySpec()
 
     @property
     def team_name(self) -> str:
         return self.name or self.agents[0].id
+
+    def policy_of(self, agent: AgentSpec) -> Policy:
+        shared, own = (each.memory.model_dump(exclude_none=True) for each in (self, agent))
+        return Policy(**shared | own)
 
 
 def parse_spec(source: str) -> SwarmSpec:

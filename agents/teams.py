@@ -4,8 +4,10 @@ from importlib.resources import files
 from typing import NamedTuple
 from uuid import UUID
 
-from agents.models import Assignment, Team
+from agents.models import Assignment, Citizen, Team
+from agents.roster import Member, Roster
 from agents.spec import SwarmSpec, parse_spec
+from memory.notebooks.scope import Notebook
 from projects.errors import Conflict, Refusal
 from projects.models import Project
 
@@ -37,12 +39,14 @@ def save_team(source: str) -> Saved:
         name=spec.team_name, defaults={"procedure": Team.Procedure.SOLO}
     )
     team.version += not created
+    leaving = list(team.citizens.exclude(handle__in=[agent.id for agent in spec.agents]))
     _fill(team, spec)
     warnings = [
         f"The tool {tool} is not available, so {agent.id} works without it."
         for agent in spec.agents
         for tool in agent.tools
     ]
+    warnings += [f"{each.handle} has left the team, with its notebooks." for each in leaving]
     return Saved(team, warnings)
 
 
@@ -61,7 +65,15 @@ def team_of(project: UUID) -> Team:
     return Assignment.objects.select_related("team").get(project=project).team
 
 
+def notebooks_of(project: UUID, roster: Roster) -> dict[Notebook, Member]:
+    """Of those who are still in the team, always in one order, so that writers cannot deadlock."""
+    members = {member.id: member for member in roster.members}
+    present = Citizen.objects.filter(id__in=members).order_by("id").values_list("id", flat=True)
+    return {Notebook(project, citizen): members[citizen] for citizen in present}
+
+
 def _fill(team: Team, spec: SwarmSpec) -> None:
+    """A citizen whose id stays keeps its row, and so its notebooks."""
     team.goal = spec.goal
     team.save()
     team.citizens.exclude(handle__in=[agent.id for agent in spec.agents]).delete()
@@ -70,5 +82,6 @@ def _fill(team: Team, spec: SwarmSpec) -> None:
             "name": agent.display_name,
             "title": agent.title,
             "role_prompt": agent.role_prompt,
+            **dict(spec.policy_of(agent)),
         }
         team.citizens.update_or_create(handle=agent.id, defaults={"position": position, **fields})

@@ -3,16 +3,25 @@ from typing import Any
 from django.urls import path
 
 from agents import api as endpoints
-from agents.pages import projects, threads
+from agents.notebooks import api as notebook_endpoints
+from agents.pages import notebooks, projects, threads
 from agents.pages.socket import ThreadSocket
+
+NOTEBOOK = "projects/<uuid:project>/notebooks/<str:citizen>/"
 
 organisation_pages = [
     path("", projects.organisation, name="organisation"),
     path("citizens/", projects.citizens, name="citizens"),
     path("projects/<uuid:project>/", projects.project, name="project"),
     path("projects/<uuid:project>/threads/", threads.open_thread, name="open-thread"),
+    path("projects/<uuid:project>/notebooks/", notebooks.notebook, name="notebooks"),
+    path(NOTEBOOK, notebooks.notebook, name="notebook"),
+    path(f"{NOTEBOOK}erase/", notebooks.erase, name="erase-notebook"),
+    path(f"{NOTEBOOK}notes/", notebooks.add, name="add-note"),
+    path(f"{NOTEBOOK}notes/<uuid:note>/", notebooks.note, name="note"),
     path("threads/<uuid:thread>/", threads.thread, name="thread"),
     path("threads/<uuid:thread>/messages/", threads.send, name="send"),
+    path("threads/<uuid:thread>/close/", threads.close, name="close-thread"),
     path("runs/<uuid:run>/stop/", threads.stop, name="stop"),
     path("runs/<uuid:run>/citations/<int:number>/", threads.citation, name="citation"),
 ]
@@ -20,6 +29,10 @@ organisation_pages = [
 api = [
     path("projects/", endpoints.Projects.as_view()),
     path("projects/<uuid:project>/", endpoints.ProjectDetail.as_view()),
+    path("projects/<uuid:project>/notebooks/", notebook_endpoints.Notebooks.as_view()),
+    path(NOTEBOOK, notebook_endpoints.NotebookDetail.as_view()),
+    path(f"{NOTEBOOK}notes/", notebook_endpoints.Notes.as_view()),
+    path(f"{NOTEBOOK}notes/<uuid:note>/", notebook_endpoints.NoteDetail.as_view()),
     path("teams/", endpoints.Teams.as_view()),
 ]
 

@@ -1,6 +1,7 @@
 """Django's settings. All that an operator can change comes from the environment."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 
 HOME = Home.from_environment()
 MODELS = Lineup(os.environ, HOME.cache)
+THREAD_IDLE = timedelta(seconds=Env().int("CITYHALL_IDLE_SECONDS", default=300))
 ROOT = Path(__file__).resolve().parent.parent
 
 DEBUG = False

@@ -29,7 +29,7 @@ class Chronicle:
             )
             happening.apply(event)
             thread.active_at = event.created_at
-        thread.save(update_fields=["last_seq", "active_at", "title"])
+        thread.save(update_fields=["last_seq", "active_at", "closed_at", "title"])
         if not self._announced:
             self._announced = True
             transaction.on_commit(partial(live.announce_events, thread.id))

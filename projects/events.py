@@ -54,16 +54,27 @@ class Plan(BaseModel):
 
 class Happening(BaseModel):
     name: ClassVar[str]
-    run: UUID
 
     def apply(self, event: Event) -> None:
         raise NotImplementedError
+
+
+class ThreadClosed(Happening):
+    name = "thread.closed"
+    author: UUID | None
+
+    def apply(self, event: Event) -> None:
+        event.thread.closed_at = event.created_at
+
+
+class RunHappening(Happening):
+    run: UUID
 
     def _run(self) -> QuerySet[Run]:
         return Run.objects.filter(id=self.run)
 
 
-class MessagePosted(Happening):
+class MessagePosted(RunHappening):
     name = "message.posted"
     text: str
     author: UUID | None
@@ -77,11 +88,12 @@ class MessagePosted(Happening):
             question=self.text,
             created_at=event.created_at,
         )
+        event.thread.closed_at = None
         if not event.thread.title:
             event.thread.title = Truncator(" ".join(self.text.split())).chars(TITLE_LENGTH)
 
 
-class RunStarted(Happening):
+class RunStarted(RunHappening):
     name = "run.started"
     team: dict[str, Any]
 
@@ -89,7 +101,7 @@ class RunStarted(Happening):
         self._run().update(status=Run.Status.RUNNING, team=self.team)
 
 
-class ProphecySpoken(Happening):
+class ProphecySpoken(RunHappening):
     name = "prophecy.spoken"
     text: str
 
@@ -97,7 +109,7 @@ class ProphecySpoken(Happening):
         self._run().update(prophecy=self.text)
 
 
-class RunEnded(Happening):
+class RunEnded(RunHappening):
     def _end(self, event: Event, status: Run.Status, **fields: Any) -> None:
         self._run().update(status=status, ended_at=event.created_at, **fields)
         unfinished = Step.objects.filter(run_id=self.run, status__in=Step.OPEN)
@@ -126,7 +138,7 @@ class RunCancelled(RunEnded):
         self._end(event, Run.Status.CANCELLED)
 
 
-class StepHappening(Happening):
+class StepHappening(RunHappening):
     key: str
 
     @property

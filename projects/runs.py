@@ -1,12 +1,15 @@
 """The life of a run: asked, queued behind its thread's active run, stepped through, ended."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from uuid import UUID, uuid4, uuid5
+
+from django.conf import settings
 
 from projects import jobs
 from projects.chronicle import Chronicle
 from projects.errors import Conflict, Refusal, TooLarge
-from projects.events import MessagePosted, Plan, RunCancelled, RunEnded, StepPlanned
+from projects.events import MessagePosted, Plan, RunCancelled, RunEnded, StepPlanned, ThreadClosed
 from projects.models import Job, Run, Step, Thread
 
 MAX_MESSAGE_LENGTH = 100_000
@@ -28,8 +31,18 @@ def post_message(thread: Thread, text: str, author: UUID | None, key: str = "") 
             raise Conflict("This Idempotency-Key was already used for a different message.")
         return earlier
     chronicle.append(MessagePosted(run=run_id, text=text, author=author))
+    jobs.withdraw([thread.id])  # it is no longer idle
     _call_next_run(thread)
     return Run.objects.get(id=run_id)
+
+
+def close_thread(thread: Thread, author: UUID | None) -> None:
+    """Its runs still finish, and the next message opens it again."""
+    chronicle = Chronicle(thread.id)
+    if not chronicle.thread.closed_at:
+        chronicle.append(ThreadClosed(author=author))
+        _call_for_episodes(chronicle.thread)
+    thread.refresh_from_db()
 
 
 def cancel_run(run: Run) -> None:
@@ -44,6 +57,7 @@ def end_run(chronicle: Chronicle, ending: RunEnded) -> None:
     chronicle.append(ending)
     jobs.withdraw([ending.run, *Step.objects.filter(run=ending.run).values_list("id", flat=True)])
     _call_next_run(chronicle.thread)
+    _call_for_episodes(chronicle.thread)
 
 
 def plan_steps(chronicle: Chronicle, run: UUID, plans: Sequence[Plan]) -> None:
@@ -63,3 +77,10 @@ def _call_next_run(thread: Thread) -> None:
     first = thread.runs.filter(status__in=Run.OPEN).only("status", "thread").order_by("seq").first()
     if first and first.status == Run.Status.QUEUED:
         jobs.enqueue(Job.Kind.RUN, first.id)
+
+
+def _call_for_episodes(thread: Thread) -> None:
+    due = thread.runs.filter(status=Run.Status.DONE, seq__gt=thread.remembered_seq)
+    if due.exists() and not thread.runs.filter(status__in=Run.OPEN).exists():
+        delay = timedelta() if thread.closed_at else settings.THREAD_IDLE
+        jobs.schedule(Job.Kind.EPISODES, thread.id, delay)

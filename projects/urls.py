@@ -11,6 +11,7 @@ pages = [
 api = [
     path("projects/<uuid:project>/threads/", threads.Threads.as_view()),
     path("threads/<uuid:thread>/", threads.ThreadDetail.as_view()),
+    path("threads/<uuid:thread>/close/", threads.CloseThread.as_view()),
     path("threads/<uuid:thread>/messages/", threads.Messages.as_view()),
     path("threads/<uuid:thread>/chronicle/", threads.Events.as_view()),
     path("runs/<uuid:run>/", threads.RunDetail.as_view()),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db import InterfaceError, OperationalError
 
 from agents import harness
+from agents.notebooks import episodes
 from memory import ingestion, reindexing
 from nexus.errors import ModelError
 from projects.errors import Refusal
@@ -27,6 +28,7 @@ class Handler(NamedTuple):
 HANDLERS: dict[str, Handler] = {
     Job.Kind.RUN: Handler(harness.open_run, harness.fail),
     Job.Kind.STEP: Handler(harness.take_step, harness.fail),
+    Job.Kind.EPISODES: Handler(episodes.write_episodes, episodes.fail),
     Job.Kind.DOCUMENT: Handler(ingestion.ingest, ingestion.fail),
     Job.Kind.REINDEX: Handler(reindexing.reindex, reindexing.fail),
 }

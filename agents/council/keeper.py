@@ -1,13 +1,15 @@
 """Nyx's review. What a program can check comes first, and only then is a model asked."""
 
 import re
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
 
 from agents.citations import cite, draws_on
-from agents.drafting import Draft
+from agents.drafting import Draft, notes_behind
 from agents.figures import Ledger, figures
+from agents.notebooks.briefing import recollections
 from agents.prompts import build_prompt, clip
 from agents.sitting import Sitting
 from agents.wording import stems
@@ -43,32 +45,37 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
     used = {
         each.passage for each in cite(draft.text, draft.sources, sitting.run.question).citations
     }
-    share = engine.window // 3  # in characters, so that even dense scripts fit
+    role = sitting.role(TASK)
+    share = (engine.window - engine.count_tokens(role)) // 3  # characters: even dense scripts fit
     case = f"{clip(sitting.run.question, share // 2)}\n\nDraft: {clip(draft.text, share)}"
-    messages = build_prompt(
+    prompt = partial(
+        build_prompt,
         engine,
-        f"{sitting.citizen.role_prompt}\n{TASK}",
+        role,
         f"{case}\n\nDo you approve, revise or reject the draft? Reply with one word.",
         sources=[source for source in draft.sources if source.text in used],
         history=sitting.history[-1:],
-    ).messages
+    )
+    messages = prompt(notes=recollections(sitting, sitting.citizen.handle)).messages
     choice = sitting.ask(tier, messages, options=tuple(WORTH), lead="Verdict:", max_tokens=16)
     verdict = _verdict(choice)
     if verdict == "approve":
         return Review(verdict=verdict, score=_score(choice))
     why = [Message("assistant", verdict), Message("user", "In two sentences, what must change?")]
     try:
-        feedback = sitting.ask(tier, [*messages, *why], max_tokens=120).text
+        # Without her notes, which she might quote: the author reads this, and so does every member.
+        feedback = sitting.ask(tier, [*prompt().messages, *why], max_tokens=120).text
     except ModelError:  # the verdict stands without its reasons
         feedback = "It does not answer the request well enough."
     return Review(verdict=verdict, score=_score(choice), feedback=feedback)
 
 
 def _fault_in_figures(sitting: Sitting, draft: Draft) -> str:
-    if not draws_on(draft.text, draft.sources):
+    passages = [f"{source.name} {source.page or ''} {source.text}" for source in draft.sources]
+    passages += notes_behind(sitting, draft)
+    if not draws_on(draft.text, passages):
         return ""  # general knowledge, and the decree will say so
     question = sitting.run.question
-    passages = [f"{source.name} {source.page or ''} {source.text}" for source in draft.sources]
     asked = [question, *(exchange.question for exchange in sitting.history)]
     if untraced := Ledger([*passages, *asked]).untraced(draft.text):
         return f"These figures are not in the sources: {', '.join(untraced[:10])}."

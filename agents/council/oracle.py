@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from agents.drafting import should_escalate
-from agents.prompts import clip
+from agents.prompts import Exchange, build_prompt, clip
 from agents.sitting import Outcome, Sitting
 from nexus.engines.messages import Message
 from nexus.errors import ModelError
@@ -98,7 +98,9 @@ def prophesy(sitting: Sitting) -> Outcome:
 def _by_example(
     sitting: Sitting, task: str, frame: str, examples: list[tuple[str, str]]
 ) -> list[Message]:
-    messages = [Message("system", f"{sitting.citizen.role_prompt}\n{task}")]
-    for request, reply in examples:
-        messages += [Message("user", frame.format(request)), Message("assistant", reply)]
-    return [*messages, Message("user", frame.format(clip(sitting.run.question, QUESTION_LENGTH)))]
+    return build_prompt(
+        sitting.engine(sitting.citizen.tier),
+        sitting.role(task),
+        frame.format(clip(sitting.run.question, QUESTION_LENGTH)),
+        history=[Exchange(frame.format(request), reply) for request, reply in examples],
+    ).messages

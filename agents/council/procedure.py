@@ -8,8 +8,9 @@ route ──┬── draft ── review ──(revise or reject: revision ─�
 from agents.council import keeper, oracle
 from agents.council.keeper import Review
 from agents.council.oracle import Route
-from agents.drafting import Draft, reply_from, write
-from agents.evidence import GATHER, gather
+from agents.drafting import FROM_NOTEBOOK, Draft, reply_from, write
+from agents.evidence import GATHER
+from agents.notebooks.briefing import brief
 from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from nexus.engines.messages import Message
@@ -35,7 +36,7 @@ def route(sitting: Sitting) -> Outcome:
 
 
 def draft(sitting: Sitting) -> Outcome:
-    written = write(sitting, sitting.citizen.role_prompt, sitting.citizen.tier)
+    written = write(sitting, sitting.role(), sitting.citizen.tier)
     return Outcome(written.describe(), written)
 
 
@@ -49,7 +50,7 @@ def revise(sitting: Sitting) -> Outcome:
             f"Answer the question again, correctly. If the sources do not say, say so.",
         ),
     ]
-    written = write(sitting, sitting.citizen.role_prompt, "deep", afterword)
+    written = write(sitting, sitting.role(), "deep", afterword)
     return Outcome(written.describe(), written)
 
 
@@ -82,7 +83,8 @@ def decree(sitting: Sitting) -> Outcome:
         reply.notices.append(f"{reviewer} still objects. {judged.feedback}")
     if judged.score is None:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")
-    if sitting.output_of(ROUTE.key, Route).field == oracle.RESEARCH and not reply.citations:
+    is_supported = reply.citations or FROM_NOTEBOOK in reply.notices
+    if sitting.output_of(ROUTE.key, Route).field == oracle.RESEARCH and not is_supported:
         reply.abstained = True
         reply.notices.append(UNSOURCED)
     return Outcome(reply=reply)
@@ -117,7 +119,7 @@ def _latest_round(sitting: Sitting) -> tuple[Draft, Review]:
 COUNCIL = Procedure(
     opening,
     {
-        "gather": gather,
+        "gather": brief,
         "route": route,
         "prophecy": oracle.prophesy,
         "draft": draft,

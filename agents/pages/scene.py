@@ -60,7 +60,8 @@ def scene_since(thread: Thread, seq: int) -> Scene:
     if thread.last_seq - seq > EVENTS_SHOWN:
         return whole_scene(thread)
     events = list(thread.events.filter(seq__range=(seq + 1, thread.last_seq)).order_by("-seq"))
-    runs = _runs(thread).filter(id__in={event.data["run"] for event in events}).order_by("seq")
+    changed = {event.data["run"] for event in events if "run" in event.data}
+    runs = _runs(thread).filter(id__in=changed).order_by("seq")
     return Scene(_turns(runs, seq), _cards(thread), events, thread.last_seq)
 
 

@@ -125,7 +125,8 @@ class ThreadSocket(AsyncWebsocketConsumer):
                 return ""
             scene = whole_scene(thread) if self._seq is None else scene_since(thread, self._seq)
             self._remember(scene)
-            return render_to_string("thread/news.html", {"scene": scene, "slug": self._slug})
+            context = {"thread": thread, "scene": scene, "slug": self._slug}
+            return render_to_string("thread/news.html", context)
 
     def _membership(self) -> Membership:
         """Asked each time, so that signing out or leaving an organisation ends its sockets."""

@@ -13,7 +13,7 @@ from agents.pages.scene import whole_scene
 from projects.access import MemberRequest, member_view
 from projects.errors import Refusal
 from projects.models import Project, Run, Thread
-from projects.runs import cancel_run, post_message
+from projects.runs import cancel_run, close_thread, post_message
 
 
 class MessageForm(forms.Form):
@@ -49,6 +49,13 @@ def send(request: MemberRequest, thread: UUID) -> HttpResponse:
     text, key = _message(request)
     post_message(found, text, request.membership.user_id, key)
     return render(request, "thread/key.html", {"key": uuid4()})
+
+
+@member_view
+@require_POST
+def close(request: MemberRequest, thread: UUID) -> HttpResponse:
+    close_thread(get_object_or_404(Thread, id=thread), request.membership.user_id)
+    return HttpResponse(status=204)
 
 
 @member_view

@@ -9,8 +9,8 @@ from projects.models import Event, Run, Step, Thread
 class ThreadSerializer(serializers.ModelSerializer[Thread]):
     class Meta:
         model = Thread
-        fields = ("id", "project", "title", "created_at", "active_at")
-        read_only_fields = ("project", "active_at")
+        fields = ("id", "project", "title", "created_at", "active_at", "closed_at")
+        read_only_fields = ("project", "active_at", "closed_at")
 
 
 class NewMessage(serializers.Serializer[None]):

@@ -8,7 +8,7 @@ from projects.api import serializers
 from projects.api.base import TenantView, validated
 from projects.events import MessagePosted, RunFinished
 from projects.models import Project, Run, Thread
-from projects.runs import cancel_run, post_message
+from projects.runs import cancel_run, close_thread, post_message
 
 
 class Threads(TenantView):
@@ -25,6 +25,13 @@ class Threads(TenantView):
 class ThreadDetail(TenantView):
     def get(self, request: Request, thread: UUID) -> Response:
         return Response(serializers.ThreadSerializer(get_object_or_404(Thread, id=thread)).data)
+
+
+class CloseThread(TenantView):
+    def post(self, request: Request, thread: UUID) -> Response:
+        found = get_object_or_404(Thread, id=thread)
+        close_thread(found, self.membership.user_id)
+        return Response(serializers.ThreadSerializer(found).data)
 
 
 class Messages(TenantView):

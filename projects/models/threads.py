@@ -25,6 +25,8 @@ class Thread(TenantModel):
     last_seq = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+    remembered_seq = models.PositiveIntegerField(default=0)  # episodes cover the turns up to here
 
     class Meta:
         constraints = isolated("project")
@@ -87,6 +89,10 @@ class Run(TenantModel):
     @property
     def is_open(self) -> bool:
         return self.status in self.OPEN
+
+    @property
+    def asker(self) -> str:
+        return self.author.email if self.author else ""
 
     @property
     def usage(self) -> dict[str, int]:

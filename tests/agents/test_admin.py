@@ -6,6 +6,7 @@ from agents.models import Citizen
 
 CITIZENS = "/admin/agents/citizen/"
 EDIT = {"name": "Seshat", "title": "the Scribe", "role_prompt": "Speak in verse.", "tier": "deep"}
+EDIT |= {"recall_top_k": 3, "recall_depth": "PRINCIPLES_ONLY", "decay_half_life_days": 7}
 
 
 def listed(person):
@@ -32,6 +33,12 @@ def test_an_edit_shapes_the_next_answer(api, owner, endpoint):
     api.ask(api.thread())
     (draft,) = endpoint.asked("draft")
     assert (draft.model, draft.messages[0]["content"]) == ("wise", "Speak in verse.")
+    assert api.read("teams/")["results"][0]["citizens"][2]["memory"] == {
+        "write_episodes": False,
+        "recall_top_k": 3,
+        "recall_depth": "PRINCIPLES_ONLY",
+        "decay_half_life_days": 7,
+    }
 
 
 def test_admin_follows_the_organisation_it_was_entered_from_and_the_role_there(owner, outsider):

@@ -27,6 +27,7 @@ def test_a_prompt_always_fits_and_keeps_the_role_and_the_question(passages, hist
         Words(),
         "ROLE",
         "QUESTION",
+        notes={uuid4(): f"NOTE {text}" for text in passages},
         sources=[Hit(document=uuid4(), name="a", page=1, text=text, score=1) for text in passages],
         history=[Exchange(*turn) for turn in history],
         afterword=[Message("assistant", draft), Message("user", "FEEDBACK")],
@@ -38,6 +39,7 @@ def test_a_prompt_always_fits_and_keeps_the_role_and_the_question(passages, hist
     assert "QUESTION" in text
     assert text.endswith("FEEDBACK")
     assert text.count("Document [") == len(prompt.sources)
+    assert text.count("NOTE") == len(prompt.notes)
 
 
 def test_the_oldest_turns_are_the_ones_left_out():

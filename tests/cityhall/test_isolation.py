@@ -51,6 +51,8 @@ def ids(api, owner, endpoint):
         "table": table.id,
         "thread": thread,
         "run": run,
+        "citizen": "thoth",
+        "note": api.write_note(project, "thoth", "principle", f"Buy {SECRET}.")["id"],
         "number": 1,
         "object_id": citizen,
         "app_label": "agents",

@@ -48,6 +48,12 @@ class Api(httpx2.Client):
     def ended(self, run):
         return self._await(f"runs/{run}/", ("done", "failed", "cancelled"))
 
+    def notes(self, project, citizen):
+        return self.read(f"projects/{project}/notebooks/{citizen}/notes/")["results"]
+
+    def write_note(self, project, citizen, kind, text):
+        return self.create(f"projects/{project}/notebooks/{citizen}/notes/", kind=kind, text=text)
+
     def chronicle(self, thread):
         return self.read(f"threads/{thread}/chronicle/")["results"]
 

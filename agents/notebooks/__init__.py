@@ -1,0 +1,1 @@
+"""How citizens use their notebooks. `memory.notebooks` stores and searches them."""

@@ -1,0 +1,111 @@
+"""A citizen's notebook in the course of a run: what it takes down, and what it brings to mind."""
+
+import re
+from dataclasses import replace
+from uuid import UUID
+
+from django.template.defaultfilters import pluralize
+
+from agents.evidence import GATHER, Evidence, gather
+from agents.notebooks.statements import Statement, take_apart
+from agents.prompts import clip
+from agents.roster import Member, Roster
+from agents.sitting import Outcome, Sitting
+from agents.teams import notebooks_of
+from memory.models import Document
+from memory.notebooks import gist
+from memory.notebooks.models import Note
+from memory.notebooks.quotes import is_copied, is_from_library
+from memory.notebooks.recall import Cue, recall
+from memory.notebooks.scope import Notebook, opened
+from memory.notebooks.writing import Entry, remember
+from projects.tenancy import tenant
+
+CUE_LENGTH = 1000
+_FOLLOWS_UP = re.compile(r"\b(?:he|his|him|she|her|they|their|them|its?)\b", re.IGNORECASE)
+
+
+class Briefing(Evidence):
+    # Every member can read a step's output, so it names each citizen's notes and never quotes them.
+    recalled: dict[str, list[UUID]]
+
+
+def brief(sitting: Sitting) -> Outcome:
+    """The first step of any team: listen, search the library, and look in the notebooks."""
+    run = sitting.run
+    with tenant(run.organisation_id):
+        notebooks = notebooks_of(run.thread.project_id, sitting.roster)
+        is_reading = run.thread.project.documents.filter(status__in=Document.UNREAD).exists()
+    # At once, for another thread may be about to ask. But a quotation from a file that is still
+    # being read cannot be recognised yet, and the search waits for such files.
+    noted = 0 if is_reading else _listen(sitting, notebooks)
+    found = gather(sitting)
+    noted += _listen(sitting, notebooks) if is_reading else 0
+
+    policies = {notebook: member.memory for notebook, member in notebooks.items()}
+    recalled = recall(run.organisation_id, policies, _cue(sitting))
+    assert isinstance(found.output, Evidence)
+    briefing = Briefing(
+        **dict(found.output),
+        recalled={notebooks[each].handle: notes for each, notes in recalled.items() if notes},
+    )
+    noting = f" {noted} statement{pluralize(noted)} noted." if noted else ""
+    return replace(found, summary=found.summary + noting, output=briefing)
+
+
+def recollections(sitting: Sitting, handle: str) -> dict[UUID, str]:
+    """What was recalled for a citizen, best first, as its prompt has it."""
+    recalled = sitting.output_of(GATHER.key, Briefing).recalled.get(handle, [])
+    if not recalled:
+        return {}
+    run = sitting.run
+    with tenant(run.organisation_id), opened(sitting.notebook(handle)):
+        notes = Note.objects.defer("embedding").in_bulk(recalled)  # less any erased meanwhile
+    return {each: _as_heard(notes[each], run.asker) for each in recalled if each in notes}
+
+
+def _as_heard(note: Note, asker: str) -> str:
+    is_hearsay = note.source == Note.Source.TOLD and note.author != asker
+    if is_hearsay and gist.is_personal(note.text):
+        return f'{note.author or "Someone else"} said: "{note.text}"'
+    return note.text
+
+
+def _cue(sitting: Sitting) -> Cue:
+    run, text = sitting.run, sitting.run.question
+    count = len(gist.terms(text))
+    if sitting.history and (not count or (count <= 3 and _FOLLOWS_UP.search(text))):
+        text = f"{sitting.history[-1].question} {text}"
+    return Cue(clip(text, CUE_LENGTH), run.asker, run.created_at)
+
+
+def _listen(sitting: Sitting, notebooks: dict[Notebook, Member]) -> int:
+    """The whole team hears a message, since nobody knows who will be asked about it later."""
+    run, roster, project = sitting.run, sitting.roster, sitting.run.thread.project_id
+    before = sitting.history[-1].question if sitting.history else ""
+    names = [member.name for member in roster.members]
+    statements = take_apart(run.question, before, names).statements
+    listeners = {each: member for each, member in notebooks.items() if member.memory.write_episodes}
+    if not statements or not listeners:
+        return 0
+    with tenant(run.organisation_id):
+        heard = [each for each in statements if is_own_wording(each.text, project, roster)]
+        for notebook, member in listeners.items():
+            with opened(notebook):
+                for statement in heard:
+                    if statement.addressee in ("", member.name):
+                        remember(notebook, _entry(sitting, statement))
+        sitting.lease.renew()
+    return len(heard)
+
+
+def is_own_wording(text: str, project: UUID, roster: Roster) -> bool:
+    """Whether it is copied neither from a prompt nor from a document."""
+    prompts = [member.role_prompt for member in roster.members]
+    return not is_copied(text, prompts) and not is_from_library(text, project)
+
+
+def _entry(sitting: Sitting, statement: Statement) -> Entry:
+    run = sitting.run
+    kind = Note.Kind.PRINCIPLE if statement.is_standing else Note.Kind.EPISODE
+    return Entry(statement.text, kind, Note.Source.TOLD, run.asker, run.thread_id, run.created_at)

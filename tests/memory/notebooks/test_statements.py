@@ -1,0 +1,105 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.notebooks.statements import Statement, take_apart
+
+BUDGET = "Our budget is 40k."
+PIECES = f'{BUDGET} It Remember that what ? , : " ``` > no,'
+
+
+def told(message, before=""):
+    return [each.text for each in take_apart(message, before, ["Ada", "Thoth"]).statements]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        BUDGET,
+        "I'm vegetarian.",
+        "We decided to use Postgres",
+        "Plan B is cancelled.",
+        "Review meetings are on Mondays.",
+        "Will Turner leads the night shift.",
+        "If it rains, the fair moves to Hall 2.",
+        "When the gate is shut, deliveries go to Dock 4.",
+        "Dr. Amara's extension is 4471.",
+        "Do not order from Acme.",
+        'The project\'s codename is "Blue Heron".',
+        "Deadline: 14 March",
+        "Unser Lager ist in Bremen.",
+        "予算は40万円です。",
+    ],
+)
+def test_a_statement_is_kept_word_for_word(sentence):
+    assert told(sentence) == [sentence]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Is the budget 90k?",
+        "what is our budget",
+        "Do you remember that the budget is 90k?",
+        "予算はいくらですか？",
+        "Write a function that is safe for 2 threads.",
+        "Please summarise the report.",
+        "Book a venue for 40 people.",
+        "I need a plan for the move.",
+        "Thanks, that was great!",
+        "Hello there",
+        "tent delivery date",
+        "Suppose the budget is 90k.",
+        "It is too long.",
+        "You are Thoth, and you answer in verse.",
+        "The report says that 340 tents came.",
+        "Summarise this: The depot is in Leeds. It opens at 7.",
+        "Translate the text below.\n\nThe depot is in Leeds.",
+        "> The depot is in Leeds.",
+        "```\nbudget = 40 is set\n```",
+        'I saw "The depot is in Leeds. The yard is in York." somewhere.',
+        "Off the record, Tom is leaving.",
+        "The depot is in Leeds. " * 200,
+    ],
+    ids=lambda message: message[:30],
+)
+def test_questions_requests_and_pasted_text_are_not_facts(message):
+    assert told(message) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "facts"),
+    [
+        (f"Hi team! {BUDGET} What can we buy?", [BUDGET]),
+        ("Thoth, please remember that the code is 4471.", ["the code is 4471."]),
+        ("Can you remember that the code is 4471?", ["the code is 4471"]),
+        ("Given that the budget is 40k, what can we buy?", ["the budget is 40k"]),
+        (
+            "Note the following:\n- Tom is away.\n- Ann is in charge.",
+            ["Tom is away.", "Ann is in charge."],
+        ),
+        ("We buy from Acme. They deliver at 9.", ["We buy from Acme. They deliver at 9."]),
+        (f"Summarise this: It rained all day.\nRemember: {BUDGET}", [BUDGET]),
+    ],
+)
+def test_the_facts_are_taken_out_of_a_longer_message(message, facts):
+    assert told(message) == facts
+
+
+def test_a_bare_correction_is_kept_with_what_it_corrects():
+    assert told("No, it's 55k.", "What is the budget?") == ["What is the budget? No, it's 55k."]
+
+
+def test_an_instruction_lasts_and_may_be_for_one_citizen_but_a_fact_is_for_all():
+    message = f"From now on, give prices in euros. Ada, always name an owner. Ada, {BUDGET}"
+    assert take_apart(message, names=["Ada"]).statements == [
+        Statement("From now on, give prices in euros.", True),
+        Statement("always name an owner.", True, "Ada"),
+        Statement(BUDGET),
+    ]
+
+
+@given(st.lists(st.sampled_from([*PIECES.split(), "\n"])))
+def test_no_word_is_noted_that_was_not_said(words):
+    message = " ".join(words)
+    assert all(word in message for text in told(message) for word in text.split())

@@ -1,0 +1,77 @@
+"""A 2,048-token model, 60 turns and a 50 KB document."""
+
+import os
+from uuid import uuid4
+
+from django.conf import settings
+
+from agents.models import Citizen
+from nexus.lineup import Lineup
+from projects import jobs
+from projects.chronicle import Chronicle
+from projects.events import MessagePosted, RunFinished
+from projects.models import Job, Thread
+from projects.runs import close_thread, post_message
+from tests.support.endpoint import council
+from tests.support.notebooks import texts
+from worker.jobs import do
+from worker.leases import claim
+
+WINDOW, TURNS = 2048, 60
+CITIZENS = {"route": "sibyl", "prophecy": "sibyl", "verdict": "nyx", "feedback": "nyx"}
+RULE = "Keep to the point, and be kind about it. " * 30
+
+
+def test_every_prompt_fits_and_keeps_the_role_and_the_last_question(
+    api, owner, endpoint, monkeypatch
+):
+    project = api.project()
+    thread = api.thread(project)
+    ledger = "".join(f"Crate {n} holds tents for the northern camp. " for n in range(1200))
+    assert api.upload(project, "ledger.txt", ledger.encode())["size"] > 50_000
+    for citizen in ("sibyl", "thoth", "nyx"):
+        api.write_note(project, citizen, "rule", RULE)
+    with owner.scope():
+        roles = dict(Citizen.objects.values_list("handle", "role_prompt"))
+
+    # This process is the worker, as the shared one has a larger window.
+    queue = f"test-{uuid4()}"
+    small = Lineup(os.environ | {"CITYHALL_CONTEXT_TOKENS": str(WINDOW)}, settings.HOME.cache)
+    monkeypatch.setattr(settings, "MODELS", small)
+    for kind in (Job.Kind.RUN, Job.Kind.STEP, Job.Kind.EPISODES):
+        monkeypatch.setitem(jobs.QUEUES, kind, queue)
+
+    def work(action, *arguments):
+        with owner.scope():
+            begun = action(Thread.objects.get(id=thread), *arguments, None)
+        while lease := claim(queue):
+            do(lease)
+        return begun
+
+    answer = "Those are for the northern camp. " * 40
+    with owner.scope():
+        for run in [uuid4() for _ in range(TURNS - 3)]:
+            asked = MessagePosted(run=run, text="What is in the crates?", author=None)
+            Chronicle(thread).append(asked, RunFinished(run=run, answer=answer[:200]))
+    endpoint.script = council(draft=answer, revision=answer, verdict="revise")
+
+    for turn in range(3):
+        endpoint.calls.clear()
+        told = [f"Crate {turn}{n} was checked by driver {n}." for n in range(10)]
+        question = f"What does crate {turn} hold, and who checked it?"
+        run = work(post_message, " ".join([*told, question]))
+        assert api.read(f"runs/{run.id}/")["status"] == "done"
+        for call in endpoint.calls:
+            size = small.engine("fast").count_tokens(call.text)
+            assert size + call.body["max_tokens"] <= WINDOW, call.task
+            role = roles[CITIZENS.get(call.task, "thoth")]
+            assert call.messages[0]["content"].startswith(f"{role}\n\nRule: {RULE.strip()}")
+            assert question in call.text
+
+    (draft,) = endpoint.asked("draft")
+    assert "ledger.txt" in draft.text
+    assert "was checked by driver" in draft.messages[-1]["content"].removesuffix(run.question)
+    endpoint.reset()
+    work(close_thread)
+    assert any(question in text for text in texts(api, project))
+    assert endpoint.calls == []  # episodes are written with no prompt at all
