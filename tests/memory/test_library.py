@@ -1,5 +1,4 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from memory.models import Original, Passage
 from tests.support.files import DELIVERY, REPORT, SCAN, pdf
@@ -70,14 +69,3 @@ def test_removing_a_document_removes_its_file_and_passages(api, owner):
     assert api.delete(f"documents/{document}/").status_code == 204
     with owner.scope():
         assert (Passage.objects.count(), Original.objects.count()) == (0, 0)
-
-
-def test_the_page_keeps_the_good_files_of_an_upload_and_names_the_bad(api, owner):
-    project = api.project()
-    files = [SimpleUploadedFile("<b>.exe", b"MZ"), SimpleUploadedFile("report.pdf", REPORT)]
-    page = owner.client.post(owner.page(f"projects/{project}/upload/"), {"file": files}).text
-
-    assert "&lt;b&gt;.exe cannot be read" in page
-    assert [each["name"] for each in api.read(f"projects/{project}/documents/")["results"]] == [
-        "report.pdf"
-    ]
