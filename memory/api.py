@@ -80,9 +80,8 @@ class Download(TenantView):
 
 class Passages(TenantView):
     def get(self, request: Request, document: UUID) -> Response:
-        passages = get_object_or_404(Document, id=document).passages
-        shape = serializers.PassageSerializer
-        return self.page(passages.only("document", *shape.Meta.fields), shape, "position")
+        passages = get_object_or_404(Document, id=document).passages.all()
+        return self.page(passages, serializers.PassageSerializer, "position")
 
 
 class DocumentTables(TenantView):

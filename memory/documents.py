@@ -10,6 +10,7 @@ from django.http import Http404
 from memory import indexing, originals
 from memory.models import Document, Replacement
 from memory.models.documents import MAX_FILE_BYTES, tidy_name
+from memory.parsing.pool import parsers
 from memory.readers import check_limits, reader_for
 from projects import jobs
 from projects.errors import Conflict, Refusal, TooLarge
@@ -66,8 +67,7 @@ def retry_document(document: Document, password: str = "") -> None:
     """Read what failed again, or fetch a link again."""
     _lock(document)
     incoming = document.incoming
-    is_settled = document.status == Status.READY and incoming is document and not document.url
-    if is_settled or (document.stage and not password):
+    if not document.can_retry or (document.stage and not password):
         return
     incoming.sealed_password = originals.seal(password)
     incoming.save(update_fields=["sealed_password"])
@@ -77,7 +77,7 @@ def retry_document(document: Document, password: str = "") -> None:
 def keep_document(document: Document) -> None:
     """Give up a replacement, and forget why it was not used."""
     _lock(document)
-    _drop_replacement(document)
+    drop_replacement(document)
     if document.status != Status.READY:
         _queue(document)
         return
@@ -95,6 +95,14 @@ def remove_document(document: Document) -> None:
     jobs.withdraw([subject])
 
 
+def drop_replacement(document: Document) -> None:
+    """With it goes every file but the one that the document now is."""
+    if document.has_replacement:
+        document.replacement.delete()
+        document.originals.exclude(digest=document.digest).delete()
+        document.refresh_from_db(fields=["replacement"])
+
+
 def refuse_duplicate(document: Document, digest: str) -> None:
     others = Document.objects.filter(project=document.project_id).exclude(id=document.id)
     if twin := others.filter(digest=digest).first():
@@ -103,14 +111,15 @@ def refuse_duplicate(document: Document, digest: str) -> None:
 
 def _file(name: str, file: IO[bytes], password: str) -> tuple[Replacement, bytes]:
     name = tidy_name(name)
-    reader_for(name)
+    reader = reader_for(name)
     content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise TooLarge(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
     if not content:
         raise Refusal(f"{name} is empty.")
     try:
-        check_limits(name, content)
+        # Counting pages runs PDFium, whose crash must not be the web process's.
+        (parsers.check_limits if reader == "pdf" else check_limits)(name, content)
     except Refusal as refusal:
         raise type(refusal)(f"{name}: {refusal}") from refusal
     return _edition(content, name=name, sealed_password=originals.seal(password)), content
@@ -142,13 +151,13 @@ def _add(project: Project, kind: Document.Kind, edition: Replacement, content: b
 
 
 def _is_unread(document: Document) -> bool:
-    return document.status in Document.UNREAD and document.incoming is document
+    return document.status in Document.UNREAD and not document.has_replacement
 
 
 def _replace(document: Document, edition: Replacement, content: bytes) -> None:
     _lock(document)
     refuse_duplicate(document, edition.digest)
-    _drop_replacement(document)
+    drop_replacement(document)
     is_same = edition.digest == document.digest
     if is_same and (document.status != Status.READY or edition.filename == document.filename):
         document.become(edition)
@@ -162,16 +171,9 @@ def _replace(document: Document, edition: Replacement, content: bytes) -> None:
     _queue(document)
 
 
-def _drop_replacement(document: Document) -> None:
-    if document.incoming is not document:
-        document.incoming.delete()
-        originals.drop_others(document)
-        document.refresh_from_db()
-
-
 def _queue(document: Document) -> None:
     """A worker that is reading the document loses its lease, and it starts afresh."""
-    if document.status == Status.FAILED and document.incoming is document:
+    if document.status == Status.FAILED and not document.has_replacement:
         document.status = Status.QUEUED
     document.stage, document.progress = Stage.QUEUED, 0
     document.error, document.needs_password = "", False

@@ -3,19 +3,20 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError
 
 from memory import indexing, links, originals
-from memory.documents import refuse_duplicate
+from memory.documents import drop_replacement, refuse_duplicate
 from memory.models import Document, Edition, Original, Passage, Replacement, Table
 from memory.models.documents import tidy_name
 from memory.parsing.messages import Batch, Parsed
 from memory.parsing.pool import parsers
-from memory.readers import PasswordNeeded
-from memory.turns import RECHECK, SHORT_PASSAGES, MustWait, Turn
+from memory.readers import PasswordNeeded, reader_for
+from memory.turns import RECHECK, SHORT_PASSAGES, SHORT_SECONDS, MustWait, Turn
 from projects.jobs import Lease, LeaseLost
 from projects.tenancy import tenant
 
@@ -45,11 +46,10 @@ def fail(lease: Lease, reason: str, *, needs_password: bool = False) -> None:
         if document is None:
             lease.complete()
             return
-        incoming = document.incoming
         document.stage, document.progress = "", 100 * (document.status == Status.READY)
         document.error, document.needs_password = reason, needs_password
-        if incoming is not document:
-            _turn_down(document, incoming)
+        if document.has_replacement:
+            _turn_down(document, document.incoming)
         elif document.status == Status.READY:
             document.error, document.sealed_password = f"The last copy is kept. {reason}", ""
         else:
@@ -63,15 +63,14 @@ def fail(lease: Lease, reason: str, *, needs_password: bool = False) -> None:
 
 
 def _turn_down(document: Document, replacement: Edition) -> None:
+    """It is kept for a password or another try, unless the document's own reading must go on."""
     document.error = f"{replacement} has not replaced this. {document.error}"
-    if document.status in Document.UNREAD:  # its own reading was cut short for the replacement's
+    if document.status in Document.UNREAD:
         document.stage, document.needs_password = Stage.QUEUED, False
-    if document.needs_password:
+        drop_replacement(document)
+    else:
         replacement.sealed_password = ""
         replacement.save()
-    else:
-        Replacement.objects.filter(document=document).delete()
-        originals.drop_others(document)
 
 
 def _clear(document: Document) -> None:
@@ -115,26 +114,29 @@ class Ingestion:
             raise LeaseLost from error
 
     def _fetch(self, edition: Edition) -> bytes:
-        edition.name, content = links.fetch(self.document.url, lambda: self._tick(Stage.FETCHING))
+        edition.name, content = links.fetch(self.document.url, partial(self._tick, Stage.FETCHING))
         edition.suffix, edition.size, edition.digest = "", len(content), originals.digest(content)
         return content
 
     def _parse(self, edition: Edition, content: bytes) -> Parsed:
         password = originals.unseal(edition.sealed_password)
         parsed = parsers.parse(
-            edition.filename, content, password, lambda done: self._tick(Stage.READING, done)
+            edition.filename, content, password, partial(self._tick, Stage.READING)
         )
         if parsed.passage_count > SHORT_PASSAGES:
             self._turn.lengthen()
         title = tidy_name(parsed.title)
-        if self.document.url and title and edition.name.lower().endswith((".html", ".htm")):
+        if self.document.url and title and reader_for(edition.name) == "html":
             edition.name, edition.suffix = title, ".html"
         return parsed
 
     def _index(self, edition: Edition, fetched: bytes, parsed: Parsed) -> None:
         document, count = self.document, len(parsed.pickled_batches)
         has_forerunner = document.status in (Status.PROCESSING, Status.READY)
-        tables = [Table(document=document, **fields) for fields in parsed.tables]
+        tables = [
+            Table(organisation_id=document.organisation_id, document=document, **fields)
+            for fields in parsed.tables
+        ]
         document.become(edition)
         fields = edition.particulars() | {
             "status": Status.PROCESSING,
@@ -163,9 +165,8 @@ class Ingestion:
         if fetched:
             document.originals.all().delete()
             originals.save(document, document, fetched)
-        elif document.incoming is not document:
-            document.incoming.delete()
-            originals.drop_others(document)
+        else:
+            drop_replacement(document)
 
     def _passages(self, batch: Batch) -> list[Passage]:
         return [
@@ -179,9 +180,10 @@ class Ingestion:
             for position, excerpt in batch.excerpts
         ]
 
-    def _tick(self, stage: Document.Stage, progress: int = 0) -> None:
+    def _tick(self, stage: Document.Stage, seconds: float, progress: int = 0) -> None:
         self._lease.check()
-        self._turn.check()
+        if seconds > SHORT_SECONDS:
+            self._turn.lengthen()
         if time.monotonic() - self._reported > REPORT_SECONDS:
             with self._writing(stage=stage, progress=progress):
                 self._reported = time.monotonic()

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import mimetypes
+import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import aclosing
@@ -43,18 +44,18 @@ class Download(NamedTuple):
     content: bytes
 
 
-def fetch(url: str, tick: Callable[[], None] = lambda: None) -> Download:
-    """`tick` is called while waiting, and may raise to hang up."""
-    download = in_background(_fetch(url))
+def fetch(url: str, tick: Callable[[float], None] = lambda seconds: None) -> Download:
+    """`tick` is told how long it has taken so far, and may raise to hang up."""
+    began, download = time.monotonic(), in_background(_fetch(url))
     try:
         while not wait([download], TICK_SECONDS).done:
-            tick()
+            tick(time.monotonic() - began)
         return download.result()
     except (TimeoutError, httpx2.TimeoutException) as error:
         raise Refusal("The site took too long to answer.") from error
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise Refusal(
-            f"The link could not be fetched: {error or 'the connection broke'}"
+            f"The link could not be fetched: {str(error) or 'the connection broke'}"
         ) from error
     finally:
         download.cancel()

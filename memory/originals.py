@@ -52,11 +52,6 @@ def attachment(document: Document) -> HttpResponse:
     )
 
 
-def drop_others(document: Document) -> None:
-    """Keep only the file that the document now is."""
-    document.originals.exclude(digest=document.digest).delete()
-
-
 def seal(password: str) -> str:
     return password and _cipher().encrypt(password.encode()).decode()
 

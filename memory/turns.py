@@ -1,15 +1,14 @@
 """Long documents share a few of a worker's places, so that a short one always finds another."""
 
 import threading
-import time
 from datetime import timedelta
 
 from django.db.models.functions import Now
 
 from projects.models import Job
 
-LONG_AT_ONCE = 2  # fewer than the jobs that a library worker takes at once
-SHORT_SECONDS = 5  # for fetching and reading
+LONG_AT_ONCE = 3  # fewer than the jobs that a library worker takes at once
+SHORT_SECONDS = 5  # of fetching, or of a parser's work
 SHORT_PASSAGES = 500
 RECHECK = timedelta(minutes=1)  # for one that waits, in case nobody calls it
 
@@ -24,7 +23,6 @@ class Turn:
     """Size says little of how long a file takes, so each is taken for short until it shows more."""
 
     def __init__(self) -> None:
-        self._began = time.monotonic()
         self._is_long = False
 
     def __enter__(self) -> "Turn":
@@ -34,10 +32,6 @@ class Turn:
         if self._is_long:
             _long_places.release()
             _call_next()
-
-    def check(self) -> None:
-        if time.monotonic() - self._began > SHORT_SECONDS:
-            self.lengthen()
 
     def lengthen(self) -> None:
         self._is_long = self._is_long or _long_places.acquire(blocking=False)

@@ -8,7 +8,7 @@ from projects.courtesy import claim_processor
 from worker import jobs
 from worker.leases import claim, holdings
 
-JOBS_AT_ONCE = {broker.STEPS: 8, broker.LIBRARY: 4, broker.BACKGROUND: 1}
+JOBS_AT_ONCE = {broker.STEPS: 8, broker.LIBRARY: 5, broker.BACKGROUND: 1}
 SPARE_THREADS = 4  # so that a search never finds every thread busy with a job
 
 places = {queue: threading.Semaphore(count) for queue, count in JOBS_AT_ONCE.items()}

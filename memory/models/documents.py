@@ -104,6 +104,14 @@ class Document(Edition):
         """What a worker is to read."""
         return getattr(self, "replacement", self)
 
+    @property
+    def has_replacement(self) -> bool:
+        return self.incoming is not self
+
+    @property
+    def can_retry(self) -> bool:
+        return self.status != self.Status.READY or self.has_replacement or bool(self.url)
+
 
 class Replacement(Edition):
     document = models.OneToOneField(Document, models.CASCADE, related_name="replacement")
@@ -137,5 +145,5 @@ def place(name: str, page: int | None, sheet: str = "") -> str:
     """Where in the document called `name` something stands: "page 3", "slide 3", "sheet Prices"."""
     if sheet:
         return f"sheet {sheet}"
-    unit = "slide" if name.lower().endswith(".pptx") else "page"
+    unit = "slide" if name.lower().endswith((".pptx", ".pptm")) else "page"
     return f"{unit} {page}" if page else ""

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from memory.parsing.messages import Order, Parsed, Progress, pack
-from memory.readers import read
+from memory.readers import check_limits, read
 from projects.errors import Refusal
 
 
@@ -24,9 +24,12 @@ def serve(worker: Connection) -> None:
             worker.send(_parse(worker.recv(), worker))
 
 
-def _parse(order: Order, worker: Connection) -> Parsed | Refusal:
+def _parse(order: Order, worker: Connection) -> Parsed | Refusal | None:
     content = worker.recv_bytes()
     try:
+        if order.only_limits:
+            check_limits(order.filename, content)
+            return None
         return pack(
             read(
                 order.filename,

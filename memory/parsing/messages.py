@@ -17,7 +17,8 @@ class Order(NamedTuple):
     """The file's bytes follow it, unpickled, which saves a copy of them at each end."""
 
     filename: str
-    password: str
+    password: str = ""
+    only_limits: bool = False  # check them, and read nothing
 
 
 class Progress(NamedTuple):

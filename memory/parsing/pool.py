@@ -1,4 +1,4 @@
-"""The worker's side: it keeps parsing processes warm, watches them, and kills them."""
+"""Keeps parsing processes warm, watches them, and kills them."""
 
 import subprocess
 import sys
@@ -16,10 +16,18 @@ from projects.errors import Refusal
 MAX_MEMORY = 4 << 30
 MAX_SECONDS = 4 * 60 * 60  # 2,000 scanned pages on a busy machine
 MAX_SILENT_SECONDS = 10 * 60  # with no sign of progress
+MAX_CHECK_SECONDS = 3  # an upload waits for this
 IDLE_MEMORY = 1 << 30  # for all that are kept warm: room for one that has loaded the OCR models
+LEAST_SHARE = 0.1  # of a core, which a process is charged for even if it only sleeps
 TICK_SECONDS = 0.1
 
-Tick = Callable[[int], None]  # is told the per cent that is done, and may raise to end the reading
+Answer = Parsed | Refusal | None
+# It is told the seconds of work so far and the per cent that is done. It may raise to end the work.
+Tick = Callable[[float, int], None]
+
+
+class _Slow(Exception):
+    pass
 
 
 class Parser:
@@ -36,7 +44,7 @@ class Parser:
             )
         self._usage = psutil.Process(self.process.pid)
 
-    def parse(self, order: Order, content: bytes, tick: Tick) -> Parsed | Refusal:
+    def parse(self, order: Order, content: bytes, tick: Tick) -> Answer:
         """A refusal that is returned leaves the process fit for more. A raised one does not."""
         try:
             self._pipe.send(order)
@@ -57,12 +65,12 @@ class Parser:
         with self.process, self._pipe:  # leaving closes the pipes and reaps the process
             self.process.kill()
 
-    def _await_answer(self, tick: Tick) -> Parsed | Refusal:
+    def _await_answer(self, tick: Tick) -> Answer:
         began = heard = time.monotonic()
-        percent = 0
+        percent, worked = 0, self._processor_seconds()
         while True:
             if self._pipe.poll(TICK_SECONDS):
-                message: Progress | Parsed | Refusal = self._pipe.recv()
+                message: Progress | Answer = self._pipe.recv()
                 if not isinstance(message, Progress):
                     return message
                 heard, percent = time.monotonic(), 100 * message.done // max(1, message.total)
@@ -71,7 +79,14 @@ class Parser:
                 raise Refusal("Reading this file took too long, so it was stopped.")
             if self.memory() > MAX_MEMORY:
                 raise Refusal(f"Reading this file needs over {MAX_MEMORY >> 30} GB of memory.")
-            tick(percent)
+            # Not the clock's time, or a busy machine would make every file seem long.
+            tick(max(self._processor_seconds() - worked, (now - began) * LEAST_SHARE), percent)
+
+    def _processor_seconds(self) -> float:
+        try:
+            return sum(self._usage.cpu_times()[:2])
+        except psutil.NoSuchProcess:
+            return 0
 
 
 class Parsers:
@@ -80,9 +95,24 @@ class Parsers:
         self._lock = threading.Lock()
 
     def parse(self, filename: str, content: bytes, password: str, tick: Tick) -> Parsed:
+        parsed = self._ask(Order(filename, password), content, tick)
+        assert parsed is not None
+        return parsed
+
+    def check_limits(self, filename: str, content: bytes) -> None:
+        """A check that is slow is given up, since the reader applies the same limits."""
+
+        def tick(seconds: float, _: int) -> None:
+            if seconds > MAX_CHECK_SECONDS:
+                raise _Slow
+
+        with suppress(_Slow):
+            self._ask(Order(filename, only_limits=True), content, tick)
+
+    def _ask(self, order: Order, content: bytes, tick: Tick) -> Parsed | None:
         parser = self._take()
         try:
-            answer = parser.parse(Order(filename, password), content, tick)
+            answer = parser.parse(order, content, tick)
         except BaseException:
             parser.kill()
             raise

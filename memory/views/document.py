@@ -3,15 +3,15 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.core.paginator import Page, Paginator
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from memory import documents, originals, serializers
-from memory.models import Document, Table
+from memory.models import Document, Passage, Table
 from memory.models.documents import place
 from memory.views.library import LIMITS, checked, show_shelf
 from projects.access import MemberRequest, member_view
@@ -28,11 +28,8 @@ COLUMNS = 60
 @require_safe
 def page(request: MemberRequest, document: UUID) -> HttpResponse:
     found = _document(document)
-    passages = found.passages.only("document", "position", "page", "sheet", "heading", "text")
+    passage_page = _passages(found, request.GET)
     tables = Table.objects.ready().filter(document=found).order_by("position")
-    passage_page = Paginator(passages.order_by("position"), PASSAGES).get_page(
-        request.GET.get("page")
-    )
     table_page = Paginator(tables, TABLES).get_page(request.GET.get("tables"))
     context = {
         "project": found.project,
@@ -109,6 +106,16 @@ def _back(request: MemberRequest, document: Document, view: str, subject: UUID) 
         return show_shelf(request, document.project)
     slug = request.membership.organisation.slug
     return HttpResponseClientRedirect(reverse(view, args=[slug, subject]))
+
+
+def _passages(document: Document, asked: QueryDict) -> Page[Passage]:
+    """`page` counts pages of this list, and `at` those of the document."""
+    passages = document.passages.order_by("position")
+    number: int | str | None = asked.get("page")
+    if (at := asked.get("at", "")[:9]).isdecimal():
+        first = passages.filter(page=int(at)).first()
+        number = first.position // PASSAGES + 1 if first else None
+    return Paginator(passages, PASSAGES).get_page(number)
 
 
 def _grid(table: Table, positions: range) -> dict[str, Any]:

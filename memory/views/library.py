@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, render
 from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import retarget
+from django_htmx.http import reswap
 from rest_framework.serializers import BaseSerializer
 
 from memory import documents, serializers
@@ -63,10 +63,9 @@ def checked(shape: type[BaseSerializer[Any]], fields: QueryDict) -> dict[str, An
 
 
 def show_shelf(request: MemberRequest, project: Project, **remarks: Sequence[str]) -> HttpResponse:
-    response = render(
-        request, "library/documents.html", library_context(request, project) | remarks
-    )
-    return retarget(response, "#shelf")  # the one that was there at the start may have been redrawn
+    context = library_context(request, project) | remarks
+    # The shelf itself stays, so that it is still there for an upload that outlasts a redrawing.
+    return reswap(render(request, "library/documents.html", context), "innerHTML")
 
 
 @member_view
@@ -131,4 +130,4 @@ def _search(project: Project, query: str) -> dict[str, Any]:
         found = search(project, [query], HITS)
     except Refusal as refusal:
         return {"problem": str(refusal)}
-    return {"hits": [(hit, place(hit.name, hit.page)) for hit in found]}
+    return {"hits": [(hit, place(hit.name, hit.page, hit.sheet)) for hit in found]}

@@ -69,3 +69,9 @@ def test_removing_a_document_removes_its_file_and_passages(api, owner):
     assert api.delete(f"documents/{document}/").status_code == 204
     with owner.scope():
         assert (Passage.objects.count(), Original.objects.count()) == (0, 0)
+
+
+def test_a_pdf_of_too_many_pages_is_refused_at_once(api):
+    response = api.send_file(api.project(), "tome.pdf", pdf(*[""] * 2001))
+    assert response.status_code == 413
+    assert response.json()["detail"].startswith("tome.pdf: This file has 2,001 pages")

@@ -16,7 +16,7 @@ from tests.support.files import DELIVERY, REPORT, STAFFING, pdf
 from tests.support.hall import eventually
 
 LOCKED = pdf(DELIVERY, password="lantern")
-LONG = "".join(f"Item {n} was filed as usual. " * 30 + "\n\n" for n in range(2000)).encode()
+LONG = "".join(f"# Item {n}\n\nFiled.\n\n" for n in range(5000)).encode()  # many quick batches
 
 
 def replace(api, document, name, content, **fields):
@@ -36,7 +36,7 @@ def download(api, document):
 
 
 def being_indexed(api, project):
-    document = api.send_file(project, "long.txt", LONG).json()
+    document = api.send_file(project, "long.md", LONG).json()
     eventually(lambda: api.read(f"documents/{document['id']}/")["stage"] == "indexing")
     return document
 
@@ -115,7 +115,7 @@ def test_a_document_that_was_cut_short_for_an_unreadable_one_is_read_after_all(a
     replace(api, document, "torn.pdf", b"%PDF")
     path = f"documents/{document['id']}/"
     going = eventually(lambda: (now := api.read(path))["error"] and now["progress"] and now)
-    assert (going["name"], going["stage"]) == ("long.txt", "indexing")
+    assert (going["name"], going["stage"]) == ("long.md", "indexing")
     api.delete(path)
 
 

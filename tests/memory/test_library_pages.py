@@ -31,7 +31,7 @@ def test_a_library_is_filled_searched_and_tidied_in_a_browser(api, hall, owner, 
     )
     expect(page.get_by_role("alert")).to_contain_text("setup.exe cannot be read")
     expect(row("menu.txt")).to_contain_text("Ready")
-    expect(row("locked.pdf")).to_contain_text("Needs a password")
+    expect(row("locked.pdf")).to_contain_text("Locked")
 
     with owner.scope():  # so that the page goes on polling
         Document.objects.create(
@@ -42,7 +42,7 @@ def test_a_library_is_filled_searched_and_tidied_in_a_browser(api, hall, owner, 
     page.get_by_role("button", name="Add note").click()
     expect(row("endless.pdf")).to_contain_text("Reading 40%")
     page.get_by_label("Password of locked.pdf").press_sequentially("lan")
-    shelf = page.query_selector("#shelf")
+    shelf = page.query_selector(".shelf")
     shelf.wait_for_element_state("hidden")  # it has been redrawn
     page.keyboard.type("tern\n")
     expect(row("locked.pdf")).to_contain_text("Ready")

@@ -21,7 +21,7 @@ def parsers():
         parser.kill()
 
 
-def read(parsers, content=b"Soup.", tick=lambda percent: None, name="a.txt"):
+def read(parsers, content=b"Soup.", tick=lambda *_: None, name="a.txt"):
     parsed = parsers.parse(name, content, "", tick)
     return [excerpt.text for batch in parsed.batches() for _, excerpt in batch.excerpts]
 
@@ -37,7 +37,7 @@ def test_one_process_reads_file_after_file_good_or_bad(parsers):
 def test_a_crash_fails_only_the_file_that_was_being_read(parsers):
     process = parsers.idle[0].process
     with pytest.raises(Refusal, match="crashed"):
-        read(parsers, LONG, lambda _: process.kill())
+        read(parsers, LONG, lambda *_: process.kill())
     assert read(parsers) == ["Soup."]
 
 
@@ -51,7 +51,7 @@ def test_a_process_that_hangs_is_killed(parsers, monkeypatch):
     process = parsers.idle[0].process
     monkeypatch.setattr(pool, "MAX_SILENT_SECONDS", 0.3)
     with pytest.raises(Refusal, match="too long"):
-        read(parsers, LONG, lambda _: process.send_signal(signal.SIGSTOP))
+        read(parsers, LONG, lambda *_: process.send_signal(signal.SIGSTOP))
     assert process.returncode == -signal.SIGKILL
 
 
@@ -66,7 +66,7 @@ def test_a_process_that_outgrows_its_memory_is_killed(parsers, monkeypatch):
 def test_losing_the_lease_kills_the_process(parsers):
     process = parsers.idle[0].process
 
-    def lost(_):
+    def lost(*_):
         raise LeaseLost
 
     with pytest.raises(LeaseLost):
@@ -77,5 +77,5 @@ def test_losing_the_lease_kills_the_process(parsers):
 def test_a_busy_process_ends_when_its_worker_does(parsers):
     process = parsers.idle[0].process
     with pytest.raises(Refusal):
-        read(parsers, LONG, lambda _: process.stdin.close())  # as the worker's death would
+        read(parsers, LONG, lambda *_: process.stdin.close())  # as the worker's death would
     assert process.returncode == -signal.SIGIO
