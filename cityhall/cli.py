@@ -1,11 +1,14 @@
 """The `cityhall` command. Apps are imported inside each command, once Django has been set up."""
 
+import json
 import signal
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -106,6 +109,53 @@ def token(org: str, email: str) -> None:
         secret = issue_token(membership)
     click.echo(f"A token for {membership.user}, {membership.role} of {org}:", err=True)
     click.echo(secret)
+
+
+@cityhall.group(name="eval")
+def evaluate() -> None:
+    """Measure quality on a folder of data sets, and print one JSON object."""
+
+
+def suite(command: Callable[..., dict[str, Any]]) -> click.Command:
+    @evaluate.command(command.__name__)
+    @click.option("--data", required=True, type=click.Path(True, file_okay=False, path_type=Path))
+    @click.option("--limit", type=click.IntRange(1), help="Ask only the first so many questions.")
+    @click.option("--json", "as_json", is_flag=True, help="Print it on one line.")
+    @wraps(command)
+    def run(as_json: bool, **options: Any) -> None:
+        with city_hall():
+            figures = command(**options)
+        click.echo(json.dumps(figures, indent=None if as_json else 2))
+
+    return run
+
+
+@suite
+@click.option(
+    "--passages",
+    type=click.IntRange(0),
+    help="The size of the large project.  [default: 100000, or 0 with --limit]",
+)
+def search(data: Path, limit: int | None, passages: int | None) -> dict[str, Any]:
+    """Ranking on scifact; speed and recall there and in a large project."""
+    from cityhall.evaluation.search import evaluate
+
+    return evaluate(data, limit, (0 if limit else 100_000) if passages is None else passages)
+
+
+@suite
+@click.option(
+    "--facts",
+    default=20,
+    show_default=True,
+    type=click.IntRange(0),
+    help="Passages on which to time the extraction of facts.",
+)
+def multihop(data: Path, limit: int | None, facts: int) -> dict[str, Any]:
+    """Recall with and without the graph on hotpotqa, musique and squad2."""
+    from cityhall.evaluation.multihop import evaluate
+
+    return evaluate(data, limit, facts)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""`cityhall eval`: quality and speed on public data, measured through the real API."""

@@ -1,0 +1,52 @@
+"""Reads a data set: a corpus, and questions that name the documents which answer them."""
+
+import zlib
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
+
+from projects.errors import Refusal
+
+Row = TypeVar("Row", bound=BaseModel)
+
+
+class Article(BaseModel):
+    id: str
+    title: str
+    text: str
+
+
+class Question(BaseModel):
+    id: str
+    text: str = Field(validation_alias=AliasChoices("query", "question"))
+    gold_ids: set[str]
+    answerable: bool = True
+
+    @property
+    def is_held_out(self) -> bool:
+        """The search's constants were chosen on the other half."""
+        return zlib.crc32(self.id.encode()) % 2 == 1
+
+
+class Dataset(NamedTuple):
+    name: str
+    corpus: list[Article]
+    questions: list[Question]
+
+
+def load(data: Path, name: str, limit: int | None) -> Dataset:
+    """`limit` cuts the questions. The corpus stays whole, or the task would grow easier."""
+    file = "queries.jsonl" if name == "scifact" else "questions.jsonl"
+    asked = [row for row in _rows(data / name / file, Question) if row.answerable and row.gold_ids]
+    if not asked:
+        raise Refusal(f"{data / name / file} has no question with gold_ids.")
+    return Dataset(name, _rows(data / name / "corpus.jsonl", Article), asked[:limit])
+
+
+def _rows(path: Path, shape: type[Row]) -> list[Row]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        return [shape.model_validate_json(line) for line in lines if line.strip()]
+    except (OSError, UnicodeError, ValidationError) as error:
+        raise Refusal(f"Cannot read {path}: {error}") from error

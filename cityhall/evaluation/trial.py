@@ -1,0 +1,103 @@
+"""A running City Hall with an organisation that lasts as long as one evaluation."""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import click
+import httpx2
+
+from cityhall.commands.serve import WORKERS, fetch_models
+from cityhall.evaluation.datasets import Article, Dataset
+from cityhall.evaluation.metrics import Metric, means
+from cityhall.network import listen, local_url
+from cityhall.services.processes import Children
+from memory.models import Document, Passage
+from projects import broker
+from projects.errors import Refusal
+from projects.organisations import ensure_owner, issue_token
+from projects.tenancy import tenant
+
+POLL_SECONDS = 0.25
+DEPTH = 30  # passages asked for, so that there are ten documents among them
+
+
+class Library(NamedTuple):
+    project: str
+    articles: dict[str, str]  # by document
+    passages: int
+    seconds: float  # from the first upload until all is searchable
+
+    def figures(self) -> dict[str, float]:
+        rate = round(self.passages / self.seconds, 1)
+        return {"passages": self.passages, "passages_per_second": rate}
+
+
+class Trial:
+    def __init__(self, client: httpx2.Client, organisation: Any) -> None:
+        self.client, self.organisation = client, organisation
+
+    def call(self, method: str, path: str, **request: Any) -> Any:
+        response = self.client.request(method, path, **request)
+        if response.is_error:
+            raise Refusal(f"{method} {path} answered {response.status_code}: {response.text[:300]}")
+        return response.json()
+
+    def upload(self, name: str, articles: Iterable[Article]) -> Library:
+        """One file for each article. The names say nothing, since the search reads them too."""
+        click.echo(f"Uploading {name}", err=True)
+        project = self.call("POST", "projects/", json={"name": name})["id"]
+        began, uploaded = time.perf_counter(), {}
+        for article in articles:
+            file = ("_.md", f"# {article.title}\n\n{article.text}".encode())
+            document = self.call("POST", f"projects/{project}/documents/", files={"file": file})
+            uploaded[document["id"]] = article.id
+        documents = Document.objects.filter(project=project)
+        while True:
+            with tenant(self.organisation):
+                if failed := documents.filter(status=Document.Status.FAILED).first():
+                    raise Refusal(f"{uploaded[str(failed.id)]} was not read: {failed.error}")
+                if not documents.filter(status__in=Document.UNREAD).exists():
+                    passages = Passage.objects.filter(project=project).count()
+                    return Library(project, uploaded, passages, time.perf_counter() - began)
+            time.sleep(POLL_SECONDS)
+
+    def search(self, library: Library, query: str, **options: Any) -> Any:
+        path = f"projects/{library.project}/search/"
+        return self.call("GET", path, params={"q": query, **options})["results"]
+
+    def grade(self, library: Library, data: Dataset, metric: Metric, **options: Any) -> list[float]:
+        grades = []
+        for question in data.questions:
+            hits = self.search(library, question.text, k=DEPTH, **options)
+            found = [library.articles[hit["document"]] for hit in hits]
+            grades.append(metric(found, question.gold_ids))
+        return grades
+
+    def mean(self, library: Library, data: Dataset, metric: Metric, **options: Any) -> Any:
+        return means(data.questions, self.grade(library, data, metric, **options))
+
+
+@contextmanager
+def trial() -> Iterator[Trial]:
+    fetch_models()
+    slug = f"eval-{secrets.token_hex(8)}"
+    owner = ensure_owner(slug, f"{slug}@example.invalid")
+    headers = {"Authorization": f"Bearer {issue_token(owner)}"}
+    try:
+        with listen("127.0.0.1", 0) as listener, Children() as children:
+            children.keep("web", f"--socket={listener.fileno()}", sockets=[listener.fileno()])
+            while absent := [queue for queue in broker.QUEUES if not broker.is_staffed(queue)]:
+                for queues in WORKERS:
+                    if set(queues.split(",")) & set(absent):
+                        children.keep("worker", f"--queues={queues}")
+                time.sleep(POLL_SECONDS)
+            url = f"{local_url(listener)}/api/v1/"
+            with httpx2.Client(base_url=url, headers=headers, timeout=120, trust_env=False) as api:
+                yield Trial(api, owner.organisation_id)
+    finally:
+        with tenant(owner.organisation_id):
+            owner.organisation.delete()
+        owner.user.delete()
