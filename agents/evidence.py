@@ -40,7 +40,7 @@ def gather(sitting: Sitting) -> Outcome:
     if len(related) > PASSAGES and "summar" in run.question.casefold():
         notices.append(f"This is written from {PASSAGES} passages, not from whole documents.")
     if unread:
-        notices.append(f"Not searched, because still being read: {unread} of the documents.")
+        notices.append(f"Not wholly searched, because still being read: {unread} of the documents.")
     found = f"{len(passages) or 'No'} passage{pluralize(len(passages))} found."
     return Outcome(found, Evidence(passages=passages, notices=notices))
 

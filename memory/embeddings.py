@@ -14,6 +14,7 @@ from projects.errors import Unavailable
 class Embedding(NamedTuple):
     vector: list[float]
     signature: str
+    strangeness: float
 
 
 def embed(texts: Sequence[str]) -> list[list[float]]:
@@ -39,11 +40,14 @@ def floor() -> float:
 def answer(texts: Sequence[str]) -> dict[str, Any]:
     """The worker's side."""
     encoder = settings.MODELS.encoder()
-    vectors = map(encoder.embed_query, texts)
+    vectors = zip(texts, map(encoder.embed_query, texts), strict=True)
     return {
         "encoder": settings.MODELS.encoder_name,
         "floor": encoder.floor,
-        "embeddings": [Embedding(each.tolist(), encoder.signature(each)) for each in vectors],
+        "embeddings": [
+            Embedding(vector.tolist(), encoder.signature(vector), encoder.strangeness(text))
+            for text, vector in vectors
+        ],
     }
 
 

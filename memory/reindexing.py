@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 
 from memory import indexing
-from memory.models import Corpus, Entry, Passage
+from memory.models import Corpus, Entry
 from memory.terms import code
 from projects import jobs
 from projects.jobs import Lease
@@ -37,8 +37,8 @@ def reindex(lease: Lease) -> None:
     """One batch; then the job queues again, behind any uploads."""
     with tenant(lease.job.organisation_id):
         corpus = Corpus.objects.filter(id=lease.job.id).first()
-        batch = outdated(corpus.project_id).values("passage")[:BATCH_SIZE] if corpus else []
-        passages = list(Passage.objects.filter(id__in=batch).select_related("document"))
+        batch = outdated(corpus.project_id).select_related("passage__document") if corpus else []
+        passages = [entry.passage for entry in batch[:BATCH_SIZE]]
         if not passages:
             lease.complete()
             return

@@ -9,96 +9,23 @@ from hashlib import blake2b
 import regex
 from Stemmer import Stemmer
 
-STOP_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "after",
-        "also",
-        "am",
-        "an",
-        "and",
-        "any",
-        "are",
-        "as",
-        "at",
-        "be",
-        "been",
-        "before",
-        "being",
-        "between",
-        "both",
-        "but",
-        "by",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "during",
-        "each",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "he",
-        "her",
-        "here",
-        "his",
-        "how",
-        "i",
-        "if",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "me",
-        "my",
-        "no",
-        "nor",
-        "not",
-        "of",
-        "on",
-        "or",
-        "our",
-        "s",
-        "she",
-        "should",
-        "so",
-        "such",
-        "than",
-        "that",
-        "the",
-        "their",
-        "them",
-        "then",
-        "there",
-        "these",
-        "they",
-        "this",
-        "those",
-        "to",
-        "was",
-        "we",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "while",
-        "who",
-        "whom",
-        "whose",
-        "why",
-        "will",
-        "with",
-        "would",
-        "you",
-        "your",
-    ]
+_ENGLISH = (
+    "a about after also am an and any are as at be been before being between both but by can "
+    "could did do does during each for from had has have he her here his how i if in into is it "
+    "its me my no nor not of on or our s she should so such than that the their them then there "
+    "these they this those to was we were what when where which while who whom whose why will "
+    "with would you your"
 )
+STOP_WORDS = frozenset(_ENGLISH.split())
+
+# In a mostly English library these are rare, and would pass for telling words. Those that are
+# also English words or common abbreviations, such as "die" and "IL", are left out.
+_FOREIGN_STOP_WORDS = (
+    "der das dem ein eine einen einer und ist sind wie wer wo wann welche nicht von fur auf zu "
+    "ich wird le la les une du de et sont que qui quel quelle dans sur avec aux je el los las una "
+    "del por cual como di che sono della het een и в на с не что как по для"
+)
+_SKIPPED = STOP_WORDS | frozenset(_FOREIGN_STOP_WORDS.split())
 
 # Scripts that put no space between words, or that glue particles onto them.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -144,7 +71,7 @@ def terms(text: str) -> Iterator[str]:
 def _spaced_terms(token: str) -> tuple[str, ...]:
     parts = _PART.findall(token)
     whole = ["".join(parts)] if len(parts) > 1 else []
-    return tuple(_stem(word) for word in parts + whole if word not in STOP_WORDS)
+    return tuple(_stem(word) for word in parts + whole if word not in _SKIPPED)
 
 
 def _stem(word: str) -> str:

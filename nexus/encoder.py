@@ -14,6 +14,7 @@ from tokenizers import Tokenizer
 
 GRAPH, TOKENIZER, PROMPTS = "encoder.onnx", "tokenizer.json", "prompts.json"
 MAX_CHARACTERS = 8000  # far more than the model's tokens spell; the rest need not be tokenised
+FAMILIAR, FOREIGN = 0.27, 0.35  # tokens a byte; to an English model, English is 0.22
 
 # They have nothing in common, so they show what any text has in common with any other.
 UNRELATED = (
@@ -70,10 +71,17 @@ class Encoder:
         lead = self._prompts.get("document") or self._prompts.get("passage", "")
         return np.stack(list(self._pool.map(self._embed, [lead + text for text in texts])))
 
+    def strangeness(self, text: str) -> float:
+        """From 0 to 1. A model cuts a language that it has not learnt into many small tokens."""
+        text = text[:200]  # well short of where the tokenizer stops counting
+        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+        density = len(tokens) / max(len(text.encode()), 1)
+        return float(np.interp(density, [FAMILIAR, FOREIGN], [0, 1]))
+
     def signature(self, vector: Vectors) -> str:
         """Two bits for each dimension. The nearer two vectors are, the fewer bits differ."""
         sides = np.einsum("i,ij", vector - self._centre, self._planes) > 0  # no BLAS threads
-        return (sides.astype(np.uint8) + ord("0")).tobytes().decode()
+        return bytes(sides.astype(np.uint8) + ord("0")).decode()
 
     def _embed(self, text: str) -> Vectors:
         ids = self._tokenizer.encode(text[:MAX_CHARACTERS]).ids

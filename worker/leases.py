@@ -11,6 +11,19 @@ from django.db.models.functions import Now
 from projects.jobs import LEASE, Lease, LeaseLost
 from projects.models import Job, Organisation
 
+# Leaps through the index from one organisation to the next, so a long queue costs nothing more.
+_NEXT = """
+    SELECT organisation_id FROM projects_job
+    WHERE queue = %(queue)s AND leased_until <= statement_timestamp() {} ORDER BY 1 LIMIT 1
+"""
+_WAITING = f"""
+    WITH RECURSIVE waiting (id) AS (
+        ({_NEXT.format("")}) UNION ALL
+        SELECT ({_NEXT.format("AND organisation_id > waiting.id")}) FROM waiting WHERE id NOTNULL
+    )
+    SELECT id FROM waiting JOIN projects_organisation USING (id) ORDER BY served_at NULLS FIRST
+"""
+
 
 def claimable(queue: str) -> QuerySet[Job]:
     """New jobs, and those whose worker has stopped renewing its lease."""
@@ -20,12 +33,9 @@ def claimable(queue: str) -> QuerySet[Job]:
 @transaction.atomic
 def claim(queue: str) -> Lease | None:
     """The oldest job of the organisation that has waited longest for a worker."""
-    job = (
-        claimable(queue)
-        .order_by(F("organisation__served_at").asc(nulls_first=True), "created_at")
-        .select_for_update(skip_locked=True, of=["self"])
-        .first()
-    )
+    oldest = claimable(queue).order_by("created_at").select_for_update(skip_locked=True)
+    waiting = Organisation.objects.raw(_WAITING, {"queue": queue})
+    job = next(filter(None, (oldest.filter(organisation=each).first() for each in waiting)), None)
     if job is None:
         return None
     job.fence += 1

@@ -1,6 +1,7 @@
 """Keeps one entity for each thing that a project's passages name."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 from uuid import UUID, uuid5
 
 from memory.graph.models import Alias, Entity, Mention
@@ -37,13 +38,14 @@ def mentioned_in(document: Document) -> list[UUID]:
 
 def drop_unused(entities: Sequence[UUID]) -> None:
     """A name is a document's content too, and must not outlive the last row that needs it."""
-    users = [each for each in Entity._meta.get_fields(include_hidden=True) if each.one_to_many]
+    relations: Any = Entity._meta.get_fields(include_hidden=True)
+    users = [each for each in relations if each.one_to_many and each.related_model is not Alias]
     for start in range(0, len(entities), BATCH_SIZE):
         unused = set(entities[start : start + BATCH_SIZE])
         for relation in users:
-            if relation.related_model is not Alias:
-                rows, field = relation.related_model.objects, relation.field.name
-                unused -= set(rows.filter(**{f"{field}__in": unused}).values_list(field, flat=True))
+            field = relation.field.name
+            rows = relation.related_model.objects.filter(**{f"{field}__in": unused})
+            unused -= set(rows.values_list(field, flat=True).distinct())
         Entity.objects.filter(id__in=unused).delete()
 
 

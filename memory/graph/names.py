@@ -32,60 +32,13 @@ _QUALIFIER = regex.compile(r" \([^()]*\)$")
 _POSSESSIVE = regex.compile(r"['’]s\b")
 _LEADING = regex.compile(r"^(?:the|mr|mrs|ms|dr|prof|sir) ")
 _LEGAL_FORM = regex.compile(r" (?:inc|incorporated|corp|corporation|ltd|limited|llc|plc|gmbh|ag)$")
-_NOT_NAMES = STOP_WORDS | frozenset(
-    [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "although",
-        "however",
-        "since",
-        "because",
-        "though",
-        "despite",
-        "following",
-        "according",
-        "under",
-        "until",
-        "all",
-        "some",
-        "many",
-        "most",
-        "other",
-        "one",
-        "two",
-        "dear",
-        "today",
-        "yesterday",
-        "later",
-        "now",
-        "thus",
-        "therefore",
-        "finally",
-        "table",
-        "figure",
-        "page",
-        "total",
-        "note",
-        "yes",
-    ]
+_OFTEN_CAPITALISED = (
+    "january february march april may june july august september october november december monday "
+    "tuesday wednesday thursday friday saturday sunday although however since because though "
+    "despite following according under until all some many most other one two dear today "
+    "yesterday later now thus therefore finally table figure page total note yes"
 )
+_NOT_NAMES = STOP_WORDS | frozenset(_OFTEN_CAPITALISED.split())
 
 
 @dataclass

@@ -12,7 +12,7 @@ from projects.models import Project, TenantModel
 from projects.policies import DatabaseRule, isolated
 
 
-class Signature(BitField):  # type: ignore[misc]
+class Signature(BitField):
     def db_type(self, connection: Any) -> str:
         return "bit varying"  # each encoder has its own length
 
@@ -70,7 +70,7 @@ class Posting(TenantModel):
     BLOCK = 1024
 
     id = None  # type: ignore[assignment]
-    pk = models.CompositePrimaryKey("project", "term", "block")
+    pk = models.CompositePrimaryKey("project", "term", "block")  # type: ignore[assignment]
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     term = models.BigIntegerField()
     block = models.BigIntegerField()

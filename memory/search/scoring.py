@@ -22,7 +22,7 @@ from memory.terms import code, terms
 
 K1, B = 1.2, 0.75  # BM25's usual constants
 WORDS = 0.35  # what a passage of usual length gains by having each of the query's terms once
-OPAQUE = 2.5  # times more for identifiers and other scripts, which the encoder blurs
+OPAQUE = 2.5  # times more for identifiers and languages that the encoder blurs
 
 MAX_LOOKED_UP = 256  # distinct terms of a long query, from its two ends
 MAX_TERMS = 48  # the rarest of those
@@ -99,11 +99,9 @@ class Query:
         whole = sum(term.idf for term in looked_up)
         found = sorted((term for term in looked_up if term.passages), key=lambda term: -term.idf)
         kept = found[:MAX_TERMS]
+        # BM25 by itself is left plain.
         weights = [
-            WORDS
-            * term.idf
-            / whole
-            * (1 if term.text.isascii() and term.text.isalpha() else OPAQUE)
+            WORDS * term.idf / whole * (_emphasis(term, embedding) if embedding else 1)
             for term in kept
         ]
         return cls(corpus, text, kept, weights, embedding, floor)
@@ -126,7 +124,7 @@ class Query:
 
     def _score(self, candidates: str, limit: int, **more: Any) -> list[Scored]:
         read = accumulate(term.passages for term in self.terms)
-        parameters = {
+        parameters: dict[str, Any] = {
             "project": self.project,
             "terms": [code(term.text) for term in self.terms],
             "weights": self.weights,
@@ -153,3 +151,8 @@ def _look_up(corpus: Corpus, text: str) -> list[Term]:
         Term(term, count, math.log(1 + (corpus.passages - count + 0.5) / (count + 0.5)))
         for term, count in counts
     ]
+
+
+def _emphasis(term: Term, embedding: Embedding) -> float:
+    is_plain = term.text.isascii() and term.text.isalpha()
+    return 1 + (OPAQUE - 1) * (embedding.strangeness if is_plain else 1)

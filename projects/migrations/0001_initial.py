@@ -356,9 +356,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="job",
-            index=models.Index(
-                fields=["queue", "leased_until"], name="projects_jo_queue_6f1ee5_idx"
-            ),
+            index=models.Index(fields=["queue", "organisation", "created_at"], name="job_turns"),
         ),
         migrations.AddConstraint(
             model_name="project",

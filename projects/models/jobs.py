@@ -25,4 +25,4 @@ class Job(models.Model):
     attempts = models.PositiveIntegerField(default=0)  # claims that were not handed back
 
     class Meta:
-        indexes = (models.Index(fields=["queue", "leased_until"]),)
+        indexes = (models.Index(name="job_turns", fields=["queue", "organisation", "created_at"]),)

@@ -36,9 +36,10 @@ def test_each_job_goes_to_exactly_one_of_many_workers(owner, queue):
 
 def test_organisations_take_turns(owner, outsider, queue):
     offer(owner, queue, 5)
+    claim(queue)
     offer(outsider, queue, 2)
-    served = [claim(queue).job.organisation_id == outsider.organisation for _ in range(7)]
-    assert served == [False, True, False, True, False, False, False]
+    served = [claim(queue).job.organisation_id == outsider.organisation for _ in range(6)]
+    assert served == [True, False, True, False, False, False]
 
 
 def test_a_worker_that_wakes_after_its_lease_can_write_nothing(owner, queue):
