@@ -17,6 +17,7 @@ django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 HOME = Home.from_environment()
 MODELS = Lineup(os.environ, HOME.cache)
 THREAD_IDLE = timedelta(seconds=Env().int("CITYHALL_IDLE_SECONDS", default=300))
+FACT_PASSAGES_A_DAY = Env().int("CITYHALL_FACT_PASSAGES_A_DAY", default=1000)  # for each project
 ROOT = Path(__file__).resolve().parent.parent
 
 DEBUG = False

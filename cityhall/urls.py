@@ -6,6 +6,7 @@ from django.views.defaults import page_not_found
 from django.views.generic import RedirectView
 
 import agents.urls
+import memory.graph.urls
 import memory.urls
 import projects.urls
 from agents.admin import site
@@ -17,6 +18,8 @@ urlpatterns = [
         "o/<slug:slug>/", include(agents.urls.organisation_pages + memory.urls.organisation_pages)
     ),
     path("api/v1/", include(projects.urls.api + memory.urls.api + agents.urls.api)),
+    path("o/<slug:slug>/", include(memory.graph.urls.organisation_pages)),
+    path("api/v1/", include(memory.graph.urls.api)),
     # An address is an account's identity, and allauth's page would let one take another's.
     path("accounts/email/", RedirectView.as_view(pattern_name="home")),
     path("accounts/", include("allauth.urls")),

@@ -4,6 +4,10 @@ class Refusal(Exception):
     status = 400
 
 
+class Forbidden(Refusal):
+    status = 403
+
+
 class Conflict(Refusal):
     status = 409
 

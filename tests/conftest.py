@@ -35,6 +35,7 @@ def pytest_sessionstart(session):
         CITYHALL_HOME=stack.enter_context(tempfile.TemporaryDirectory(prefix="cityhall-tests-")),
         CITYHALL_FAST_MODEL="openai:quick",
         CITYHALL_DEEP_MODEL="openai:wise",
+        CITYHALL_FACT_PASSAGES_A_DAY="0",  # or every upload would call the model
         OPENAI_BASE_URL=_endpoint.url,
         CITYHALL_PRIVATE_HOSTS=_site.host,
     )

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from agents import harness
 from agents.notebooks import episodes
 from memory import ingestion, reindexing
+from memory.graph import extraction
 from nexus.errors import ModelError
 from projects.errors import Refusal
 from projects.jobs import Lease, LeaseLost
@@ -31,6 +32,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.EPISODES: Handler(episodes.write_episodes, episodes.fail),
     Job.Kind.DOCUMENT: Handler(ingestion.ingest, ingestion.fail),
     Job.Kind.REINDEX: Handler(reindexing.reindex, reindexing.fail),
+    Job.Kind.FACTS: Handler(extraction.extract, extraction.fail),
 }
 
 

@@ -1,5 +1,6 @@
 from django.db import models
 
+from memory.graph import records  # noqa: F401  # the rest of this app's tables
 from memory.models import Passage
 from projects.models import Project, TenantModel
 from projects.policies import isolated

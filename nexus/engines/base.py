@@ -3,6 +3,7 @@
 import json
 import math
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -65,6 +66,8 @@ class Generation:
         self.truncated = False
         self.cancelled = False
         self.on_cancel: Callable[[], object] = lambda: None
+        self.seconds = 0.0  # from its start until it ended or was cancelled
+        self._started = time.monotonic()
         self._error: BaseException | None = None
         self._finished = threading.Event()
         self._begun = threading.Event()
@@ -74,13 +77,18 @@ class Generation:
         self._begun.set()
 
     def finish(self, error: BaseException | None = None) -> None:
+        self._stop_clock()
         self._error = error
         self._finished.set()
         self._begun.set()
 
     def cancel(self) -> None:
+        self._stop_clock()
         self.cancelled = True
         self.on_cancel()
+
+    def _stop_clock(self) -> None:
+        self.seconds = self.seconds or time.monotonic() - self._started
 
     @property
     def raw_text(self) -> str:

@@ -37,6 +37,7 @@ def ids(api, owner, endpoint):
     api.create("teams/", yaml=f"agents: [{{id: {SECRET}}}]")
     project = api.create("projects/", name=SECRET)["id"]
     document = api.upload(project, f"{SECRET}.pdf", REPORT)["id"]
+    fact = api.create(f"projects/{project}/facts/", subject=SECRET, relation="has", object="tents")
     thread = api.thread(project)
     run = api.ask(thread, f"How many tents did the depot receive, {SECRET}?")["id"]
     with owner.scope():
@@ -49,6 +50,8 @@ def ids(api, owner, endpoint):
         "project": project,
         "document": document,
         "table": table.id,
+        "fact": fact["id"],
+        "entity": fact["subject_id"],
         "thread": thread,
         "run": run,
         "citizen": "thoth",
@@ -69,6 +72,7 @@ def test_no_url_shows_or_changes_another_organisations_things(ids, api, owner, o
     history = api.chronicle(ids["thread"])
     absent = ids | {name: uuid4() for name in ("project", "document", "thread", "run", "object_id")}
     absent["table"] = uuid4()
+    absent |= {"fact": uuid4(), "entity": uuid4()}
     walked = list(routes())
     assert len(walked) > 25
 
