@@ -12,7 +12,8 @@ MAX_TITLE_WORDS = 10
 MAX_IN_PASSAGE = 40
 MAX_QUERY_WORDS = 60
 
-_CAPITAL = r"(?:(?:\p{Lu}\.){1,4}|(?:St|Mt|Dr|Mrs?|Ms|Prof)\.|\p{Lu}[\w&]*(?:[-'’]\w+)*)"
+_SHORTENED = r"(?:\p{Lu}\.){1,4}|(?:St|Mt|Dr|Mrs?|Ms|Prof)\."
+_CAPITAL = rf"(?:{_SHORTENED}|\p{{Lu}}[\w&]*(?:[-'’]\w+)*(?:['’](?= \p{{Lu}}))?)"
 _PARTICLE = r"(?:of the|of|de la|de|del|della|di|da|du|van der|van|von|der|la|le|al|bin|upon|&)"
 _NAME = regex.compile(rf"(?<![\w-]){_CAPITAL}(?: (?:{_PARTICLE} )?{_CAPITAL}){{0,7}}")
 _QUOTED = regex.compile(r"[\"“]([\p{Lu}\d][^\"“”\n]{1,60}?)[,.]?[\"”]")
@@ -31,7 +32,9 @@ _DEFINED = regex.compile(r" (?:\(|(?:is|was|are|were) (?:an?|the)\b)")
 _QUALIFIER = regex.compile(r" \([^()]*\)$")
 _POSSESSIVE = regex.compile(r"['’]s\b")
 _LEADING = regex.compile(r"^(?:the|mr|mrs|ms|dr|prof|sir) ")
-_LEGAL_FORM = regex.compile(r" (?:inc|incorporated|corp|corporation|ltd|limited|llc|plc|gmbh|ag)$")
+_LEGAL_FORM = regex.compile(
+    r"(?: (?:inc|incorporated|corp|corporation|ltd|limited|llc|plc|gmbh|ag))+$"
+)
 _OFTEN_CAPITALISED = (
     "january february march april may june july august september october november december monday "
     "tuesday wednesday thursday friday saturday sunday although however since because though "
@@ -118,7 +121,10 @@ def _names(text: str) -> Iterator[Name]:
         if short and short[1] == "".join(word[0] for word in words if word[0].isupper()):
             name.aliases.add(short[1])
         yield name
-        if " of " in written:  # "Mayor of Leeds" also names Leeds
-            yield Name(written.rpartition(" of ")[2].removeprefix("the "))
+        head, of, tail = written.partition(" of ")
+        if of:  # "Ada Okafor of Leeds" names both; "Mayor of Leeds" only the place
+            yield Name(tail.removeprefix("the "))
+            if " " in head:
+                yield Name(head)
     yield from (Name(match[1]) for match in _QUOTED.finditer(text))
     yield from (Name(match[0]) for form in (_CODE, _JAPANESE) for match in form.finditer(text))

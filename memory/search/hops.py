@@ -25,7 +25,9 @@ NAMED = 0.1  # gained by the passage about something that the query names
 DISTINCTIVE = 10  # the IDF at which a name is surely meant as that name
 IN_PASSING = 0.6  # the strength of a link whose entity is the subject of neither passage
 ASKED = 0.7  # the same for a passage that mentions what the query names and the seed is about
-HEAD_START, WEAKNESS, OWN_SCORE = 0.06, 0.47, 0.2
+FIRM = 0.9
+# A linked passage gets its seed's score, less a toll for a weak link and for its own distance.
+HEAD_START, DOUBT, GAP, DOUBTED_GAP = 0.02, 0.2, 0.2, 0.6
 
 # Subjects first, so that a hub still leads to the few passages that are about it.
 _MENTIONS = f"""
@@ -57,24 +59,28 @@ def follow(query: Query, found: list[Scored]) -> dict[int, float]:
     own = {passage: each.score + bonuses.get(passage, 0) for passage, each in scored.items()}
 
     seeds = nlargest(SEEDS, own, key=own.__getitem__)
-    links = nlargest(
-        FOLLOWED, _links(query, seeds), key=lambda link: own[link.seed] + WEAKNESS * link.strength
-    )
+    links = nlargest(FOLLOWED, _links(query, seeds), key=lambda at: own[at.seed] + at.strength)
     for each in query.score({link.passage for link in links} - scored.keys()):
         scored[each.passage], own[each.passage] = each, each.score
 
-    scores = dict(own)
+    scores, best = dict(own), max(own.values(), default=0)
     for seed, passage, strength in links:
         if passage not in scored:  # removed this instant
             continue
-        pairs = zip(scored[seed].gains, scored[passage].gains, strict=True)
-        new_words = sum(gain for known, gain in pairs if not known)
-        shortfall = WEAKNESS * (1 - strength) + OWN_SCORE * (own[seed] - own[passage])
-        shortfall -= HEAD_START + new_words
-        # However strong the link, a passage stays just behind the one that led to it.
-        behind = max(shortfall, 0.001 * (2 + shortfall), 1e-6)
-        scores[passage] = max(scores[passage], own[seed] - behind)
+        gains = zip(scored[seed].gains, scored[passage].gains, strict=True)
+        new_words = sum(gain for known, gain in gains if not known)
+        # Two passages that are firmly tied, and cover the query between them, rise together.
+        lifted = own[seed] + new_words * (strength >= FIRM)
+        scores[seed] = max(scores[seed], _below(best, lifted))
+        doubt, gap = 1 - strength, own[seed] - own[passage]
+        lent = lifted + new_words + HEAD_START - DOUBT * doubt - (GAP + DOUBTED_GAP * doubt) * gap
+        scores[passage] = max(scores[passage], _below(_below(best, lifted), lent))
     return scores
+
+
+def _below(ceiling: float, score: float) -> float:
+    """A score that would reach the ceiling stays just under it, in order with others that do."""
+    return score if score < ceiling - 0.01 else ceiling - 0.01 / (1.01 + score - ceiling)
 
 
 def _named_by(query: Query) -> dict[int, float]:
@@ -102,9 +108,9 @@ def _links(query: Query, seeds: list[int]) -> Iterator[Link]:
     mentions = _mentions({entity for _, _, entity, _, _ in starts})
     asked = set(terms(query.text))
     for seed, topic, entity, name, seed_is_about_it in starts:
-        is_asked = asked.issuperset(terms(name))
-        if is_asked and not seed_is_about_it:
-            continue  # the search has already weighed it
+        is_asked = asked.issuperset(terms(name))  # then the search has weighed it already
+        if names.is_abbreviation(name) or (is_asked and not seed_is_about_it):
+            continue
         mentioning = mentions[entity]
         subjects = sum(each.is_subject for each in mentioning)
         for other in mentioning:
@@ -112,7 +118,7 @@ def _links(query: Query, seeds: list[int]) -> Iterator[Link]:
                 continue
             if other.is_subject and subjects <= HUB:
                 strength = subjects**-0.5
-            elif len(mentioning) <= HUB and (seed_is_about_it or not names.is_abbreviation(name)):
+            elif len(mentioning) <= HUB:
                 strength = (1 if seed_is_about_it else IN_PASSING) * (len(mentioning) - 1) ** -0.25
             else:
                 continue
