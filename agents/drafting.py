@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from agents.citations import cite, rests_on
 from agents.evidence import GATHER, Evidence
-from agents.notebooks.briefing import recollections
+from agents.notebooks.briefing import Briefing, recollections
 from agents.prompts import build_prompt
 from agents.sitting import Sitting
 from memory.search import Hit
@@ -19,6 +19,7 @@ from projects.events import Reply
 
 CONFIDENT = 0.85
 JUDGED_AFTER = 240  # characters; a long draft that starts unsure is not worth finishing
+ACKNOWLEDGE = 'Confirm what I told you, in one short sentence that begins with "Noted:".'
 FROM_NOTEBOOK = "This answer draws on what the team was told earlier in this project."
 
 
@@ -46,13 +47,14 @@ def should_escalate(tier: Tier, confidence: float | None) -> bool:
 
 
 def write(sitting: Sitting, role: str, tier: Tier, afterword: Sequence[Message] = ()) -> Draft:
+    briefing, question = sitting.output_of(GATHER.key, Briefing), sitting.run.question
     prompt = build_prompt(
         sitting.engine(tier),
         role,
-        sitting.run.question,
+        f"{question}\n\n{ACKNOWLEDGE}" if briefing.needs_no_answer else question,
         notes=recollections(sitting, sitting.citizen.handle),
-        sources=sitting.output_of(GATHER.key, Evidence).passages,
-        history=sitting.history,
+        sources=briefing.passages,
+        history=[] if briefing.needs_no_answer else sitting.history,  # it would repeat an answer
         afterword=afterword,
     )
 

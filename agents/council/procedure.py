@@ -10,7 +10,7 @@ from agents.council.keeper import Review
 from agents.council.oracle import Route
 from agents.drafting import FROM_NOTEBOOK, Draft, reply_from, write
 from agents.evidence import GATHER
-from agents.notebooks.briefing import brief
+from agents.notebooks.briefing import Briefing, brief
 from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from nexus.engines.messages import Message
@@ -84,7 +84,9 @@ def decree(sitting: Sitting) -> Outcome:
     if judged.score is None:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")
     is_supported = reply.citations or FROM_NOTEBOOK in reply.notices
-    if sitting.output_of(ROUTE.key, Route).field == oracle.RESEARCH and not is_supported:
+    is_question = not sitting.output_of(GATHER.key, Briefing).needs_no_answer
+    is_research = sitting.output_of(ROUTE.key, Route).field == oracle.RESEARCH
+    if is_question and is_research and not is_supported:
         reply.abstained = True
         reply.notices.append(UNSOURCED)
     return Outcome(reply=reply)

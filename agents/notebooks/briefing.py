@@ -1,6 +1,7 @@
 """A citizen's notebook in the course of a run: what it takes down, and what it brings to mind."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from uuid import UUID
 
@@ -12,35 +13,40 @@ from agents.prompts import clip
 from agents.roster import Member, Roster
 from agents.sitting import Outcome, Sitting
 from agents.teams import notebooks_of
+from agents.wording import SENTENCE, take_marks
 from memory.models import Document
 from memory.notebooks import gist
 from memory.notebooks.models import Note
-from memory.notebooks.quotes import is_copied, is_from_library
+from memory.notebooks.quotes import is_copied, is_in_a_passage
 from memory.notebooks.recall import Cue, recall
 from memory.notebooks.scope import Notebook, opened
 from memory.notebooks.writing import Entry, remember
+from projects.models import Run
 from projects.tenancy import tenant
 
 CUE_LENGTH = 1000
+ANSWERS = 50
 _FOLLOWS_UP = re.compile(r"\b(?:he|his|him|she|her|they|their|them|its?)\b", re.IGNORECASE)
 
 
 class Briefing(Evidence):
     # Every member can read a step's output, so it names each citizen's notes and never quotes them.
     recalled: dict[str, list[UUID]]
+    needs_no_answer: bool  # the message only asked for something to be remembered, and it was
 
 
 def brief(sitting: Sitting) -> Outcome:
     """The first step of any team: listen, search the library, and look in the notebooks."""
-    run = sitting.run
+    run, names = sitting.run, [member.name for member in sitting.roster.members]
+    said = take_apart(run.question, sitting.history[-1].question if sitting.history else "", names)
     with tenant(run.organisation_id):
         notebooks = notebooks_of(run.thread.project_id, sitting.roster)
         is_reading = run.thread.project.documents.filter(status__in=Document.UNREAD).exists()
     # At once, for another thread may be about to ask. But a quotation from a file that is still
     # being read cannot be recognised yet, and the search waits for such files.
-    noted = 0 if is_reading else _listen(sitting, notebooks)
+    noted = 0 if is_reading else _listen(sitting, said.statements, notebooks)
     found = gather(sitting)
-    noted += _listen(sitting, notebooks) if is_reading else 0
+    noted += _listen(sitting, said.statements, notebooks) if is_reading else 0
 
     policies = {notebook: member.memory for notebook, member in notebooks.items()}
     recalled = recall(run.organisation_id, policies, _cue(sitting))
@@ -48,6 +54,7 @@ def brief(sitting: Sitting) -> Outcome:
     briefing = Briefing(
         **dict(found.output),
         recalled={notebooks[each].handle: notes for each, notes in recalled.items() if notes},
+        needs_no_answer=said.wants_only_noting and noted > 0,
     )
     noting = f" {noted} statement{pluralize(noted)} noted." if noted else ""
     return replace(found, summary=found.summary + noting, output=briefing)
@@ -79,17 +86,17 @@ def _cue(sitting: Sitting) -> Cue:
     return Cue(clip(text, CUE_LENGTH), run.asker, run.created_at)
 
 
-def _listen(sitting: Sitting, notebooks: dict[Notebook, Member]) -> int:
+def _listen(
+    sitting: Sitting, statements: list[Statement], notebooks: dict[Notebook, Member]
+) -> int:
     """The whole team hears a message, since nobody knows who will be asked about it later."""
     run, roster, project = sitting.run, sitting.roster, sitting.run.thread.project_id
-    before = sitting.history[-1].question if sitting.history else ""
-    names = [member.name for member in roster.members]
-    statements = take_apart(run.question, before, names).statements
     listeners = {each: member for each, member in notebooks.items() if member.memory.write_episodes}
     if not statements or not listeners:
         return 0
     with tenant(run.organisation_id):
-        heard = [each for each in statements if is_own_wording(each.text, project, roster)]
+        own = own_wording((each.text for each in statements), project, roster)
+        heard = [each for each in statements if each.text in own]
         for notebook, member in listeners.items():
             with opened(notebook):
                 for statement in heard:
@@ -99,10 +106,19 @@ def _listen(sitting: Sitting, notebooks: dict[Notebook, Member]) -> int:
     return len(heard)
 
 
-def is_own_wording(text: str, project: UUID, roster: Roster) -> bool:
-    """Whether it is copied neither from a prompt nor from a document."""
-    prompts = [member.role_prompt for member in roster.members]
-    return not is_copied(text, prompts) and not is_from_library(text, project)
+def own_wording(texts: Iterable[str], project: UUID, roster: Roster) -> set[str]:
+    """Those that are copied from no prompt, no passage, and no recent answer's cited sentences."""
+    cited = Run.objects.filter(thread__project=project).exclude(citations=[])
+    answers = cited.order_by("-created_at").values_list("answer", flat=True)[:ANSWERS]
+    borrowed = [member.role_prompt for member in roster.members]
+    for sentence in SENTENCE.findall("\n".join(answers)):
+        bare, marks = take_marks(sentence, [])
+        borrowed += [bare] if marks else []
+    return {
+        text
+        for text in set(texts)
+        if not (is_copied(text, borrowed) or is_in_a_passage(text, project))
+    }
 
 
 def _entry(sitting: Sitting, statement: Statement) -> Entry:

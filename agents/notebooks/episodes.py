@@ -5,18 +5,20 @@ A program words it. A model would be slower, and might work in something from a 
 
 import logging
 from collections.abc import Sequence
+from functools import cache, partial
 from uuid import UUID
 
 from django.db.models import F
 from django.utils.text import Truncator, get_text_list
 
-from agents.notebooks.briefing import is_own_wording
+from agents.notebooks.briefing import own_wording
 from agents.notebooks.statements import take_apart
 from agents.roster import Member, Roster
 from agents.teams import notebooks_of, team_of
 from memory.notebooks.models import Note
+from memory.notebooks.quotes import is_in_a_passage
 from memory.notebooks.scope import Notebook, opened
-from memory.notebooks.writing import Entry, remember, strike_quotations
+from memory.notebooks.writing import Entry, remember, strike
 from projects.chronicle import Chronicle
 from projects.jobs import Lease, withdraw
 from projects.models import Run, Thread
@@ -64,9 +66,11 @@ def _write(thread_id: UUID) -> None:
         return
     roster = Roster.of(team_of(thread.project_id))
     requests = _requests(runs, thread.project_id, roster)
+    # People also paste from a file first, and upload it afterwards.
+    is_quotation = cache(partial(is_in_a_passage, project=thread.project_id))
     for notebook, member in notebooks_of(thread.project_id, roster).items():
         with opened(notebook):
-            strike_quotations(notebook, thread.id)
+            strike(notebook, thread.id, is_quotation)
             if member.memory.write_episodes and (entry := _episode(member, requests)):
                 remember(notebook, entry)
     Thread.objects.filter(id=thread.id).update(remembered_seq=runs[-1].seq)
@@ -75,19 +79,21 @@ def _write(thread_id: UUID) -> None:
 def _requests(runs: Sequence[Run], project: UUID, roster: Roster) -> dict[Run, str]:
     """What each turn asked for. What it told the team was noted as it was said."""
     names = [member.name for member in roster.members]
-    return {
-        run: Truncator(asked[0]).chars(REQUEST_LENGTH)
+    asked = {
+        run: requests[0]
         for run in runs
-        if (asked := take_apart(run.question, names=names).requests)
-        and is_own_wording(asked[0], project, roster)
+        if (requests := take_apart(run.question, names=names).requests)
     }
+    own = own_wording(asked.values(), project, roster)
+    return {run: text for run, text in asked.items() if text in own}
 
 
 def _episode(member: Member, requests: dict[Run, str]) -> Entry | None:
     steps = [step for run in requests for step in run.steps.all() if step.citizen == member.handle]
     if not steps:
         return None
-    asked = list(dict.fromkeys(f"“{requests[step.run]}”" for step in steps))
+    shortened = (Truncator(requests[step.run]).chars(REQUEST_LENGTH) for step in steps)
+    asked = [f"“{request}”" for request in dict.fromkeys(shortened)]
     if len(asked) > REQUESTS:  # the first says what the thread is about, the last where it got to
         asked = [asked[0], *asked[1 - REQUESTS :]]
     parts = list(dict.fromkeys(step.title.lower() for step in steps))

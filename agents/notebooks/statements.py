@@ -19,16 +19,19 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-_OFF_THE_RECORD = _pattern(r"\boff the record\b|\b(?:do not|don['’]t) (?:remember|note|record) ")
+_OFF_THE_RECORD = _pattern(
+    r"\boff the record\b|\b(?:do not|don['’]t) (?:remember|note|record) th[ia]"
+)
 _CODE_OR_QUOTATION = re.compile(r'(?s:(```|~~~|""").*?(?:\1|\Z))|^[ \t]*[>|].*', re.MULTILINE)
-_LONG_QUOTATION = re.compile(r'["“][^"“”\s]+(?:\s[^"“”\s]+){5,200}["”]')
+_LONG_QUOTATION = re.compile(r'["“][^"“”\s]+(?:\s[^"“”\s]+){8,200}["”]')
 _BULLET = re.compile(r"^(?:[-*•#]+|\d{1,3}[.)])\s+")
 _NOTE_THIS = _pattern(
     r"(?:(?:can|could|will|would) you )?(?:please |just )?(?:a |one more )?(?:quick )?"
-    r"(?:remember|note(?=[:,]| that| this| for| down)|take note|make a note|(?:keep|bear) in mind|"
+    r"(?:remember|note(?=[:,]| (?:th\w+|for|down|our|my|we)\b)|(?:take|make a) note|make sure|"
+    r"(?:keep|bear) in mind|here(?: is|['’]s) (?:a fact|something to \w+)|"
     r"(?:do not|don['’]t) forget|reminder|fyi|for the record|for your information|heads up|"
     r"for future reference|(?:just )?so you know|(?:tell|remind) (?:the team|everyone|the council)|"
-    r"(?:I want you to|you should) (?:know|remember))"
+    r"(?:what )?(?:I want you to|you should) (?:know|remember)(?: is)?)"
     r"(?: down| this| the following)?(?: for (?:later|the future|the team|this project))?"
     r"(?: that| to)?\b[\s:,.–—-]*"
 )
@@ -47,6 +50,11 @@ _BEFORE_A_QUESTION = _pattern(
     rf"(?:given that |since |as |because )?(.+?)(?:[,;:]| [–—-]) (?:so |and |but )?({_ASKING}.*\?)"
 )
 _COPULA = r"\b(?:is|are|was|were|has|have|will|must|should|can)\b"
+_IS_THE_SUBJECT = (  # what follows "Plan" in "Plan B is cancelled", or "Work" in "Work starts at 9"
+    r"(?:[ -](?!that|which|wh|how)\w+){0,3} "
+    rf"(?:{_COPULA}|(?:starts|begins|ends|opens|closes|happens?|takes|runs|needs|belongs) )"
+)
+_SETS_A_VALUE = _pattern(r"(?:change|update|move) (?:the|our|my)(?: \w+){1,3} to \W?\d")
 _REQUEST = _pattern(
     r"(?:now |just )?(?:add|advise|analy[sz]e|answer|build|calculate|change|check|compare|compute|"
     r"confirm|continue|convert|create|debug|define|describe|design|draft|estimate|explain|find|fix|"
@@ -54,7 +62,7 @@ _REQUEST = _pattern(
     r"outline|plan|prepare|proofread|propose|provide|read|recommend|remind|repeat|reply|review|"
     r"rewrite|say|search|shorten|show|suggest|summari[sz]e|tell|translate|try|update|work|write)"
     r"(?: (?:an?|the|me|us|this|that|these|my|our|it|out|for|if|whether|how|what|who|why)\b|"
-    rf"\b(?!:)(?!.*{_COPULA})|(?<!update)(?<!change)(?<!name):)|"
+    rf"\b(?!:|{_IS_THE_SUBJECT})|(?<!update)(?<!change)(?<!name):)|"
     rf"(?!for|in|as|on|at|with|use)\w+ (?:an?|me|us) (?!.*{_COPULA})|let me know|"
     r"(?:I|we)(?: would|['’]d)? (?:need|want|like|wonder) "
     r"(?:you|to know|help|an? (?:plan|list|function|script|summary)|if|wh|how)"
@@ -90,6 +98,7 @@ class Statement(NamedTuple):
 class Said(NamedTuple):
     statements: list[Statement]
     requests: list[str]
+    wants_only_noting: bool  # "Remember that …", as against "My script crashes."
 
 
 def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Said:
@@ -97,8 +106,10 @@ def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Sai
     statements: list[Statement] = []
     requests: list[str] = []
     is_material, follows_a_statement = len(message) > PASTED_LENGTH, False
+    is_explicit = False
     for written in [] if _OFF_THE_RECORD.search(message) else _sentences(message):
         sentence, is_flagged, addressee = _bare(written, names)
+        is_explicit |= is_flagged or bool(re.match(r"(?i)correction\b", sentence))
         if is_material and not is_flagged:
             continue
         if (both := _BEFORE_A_QUESTION.fullmatch(sentence)) and not _asks(both[1]):
@@ -111,11 +122,14 @@ def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Sai
         elif _REPORTED.search(sentence):
             is_material |= sentence.endswith(":")
         elif _tells(sentence, is_flagged=is_flagged):
-            text = _in_context(sentence, statements if follows_a_statement else [], before)
+            earlier = statements if follows_a_statement else []
+            text = _in_context(sentence, earlier, requests[-1] if requests else before)
         if follows_a_statement := bool(text):
             is_standing = bool(_STANDING.match(sentence))
             statements.append(Statement(text, is_standing, addressee if is_standing else ""))
-    return Said(list(dict.fromkeys(statements))[:MAX_STATEMENTS], requests)
+    is_explicit |= any(statement.is_standing for statement in statements)
+    kept = list(dict.fromkeys(statements))[:MAX_STATEMENTS]
+    return Said(kept, requests, is_explicit and not (requests or is_material or "?" in message))
 
 
 def _sentences(message: str) -> list[str]:
@@ -132,14 +146,17 @@ def _bare(sentence: str, names: Sequence[str]) -> tuple[str, bool, str]:
             sentence, addressee = sentence[lead.end() :], name
     while lead := _NOTE_THIS.match(sentence) or _SMALL_TALK.match(sentence):
         is_flagged |= lead.re is _NOTE_THIS
-        sentence = sentence[lead.end() :]
-    return sentence.removesuffix("?") if is_flagged else sentence, is_flagged, addressee
+        is_courtesy = lead.re is _NOTE_THIS and _QUESTION.match(sentence)  # "Can you note that …?"
+        sentence = sentence[lead.end() :].removesuffix("?" if is_courtesy else "")
+    reported, _, retort = sentence.partition(" but ")  # "You said 40k, but it is 55k"
+    return retort if retort and _REPORTED.search(reported) else sentence, is_flagged, addressee
 
 
 def _asks(sentence: str, *, is_flagged: bool = False) -> bool:
     if sentence.endswith("?") or _QUESTION.match(sentence):
         return True
-    return bool(_REQUEST.match(sentence)) and not (is_flagged or _STANDING.match(sentence))
+    is_meant_to_last = is_flagged or _STANDING.match(sentence) or _SETS_A_VALUE.match(sentence)
+    return bool(_REQUEST.match(sentence)) and not is_meant_to_last
 
 
 def _tells(sentence: str, *, is_flagged: bool) -> bool:

@@ -6,6 +6,7 @@ statement repeats or replaces another is never left to a vector.
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from memory.terms import terms as search_terms
@@ -44,7 +45,7 @@ _DATES = _set(
 )
 _COPULA = re.compile(r"\b(?:is|are|will be|has|have)\b|=", re.IGNORECASE)
 _CORRECTS = re.compile(
-    r"(?:^|\? )no\b[,:]|\b(?:actually|correction|instead|no longer|any ?more|changed|moved|"
+    r"(?:^|\? )no\b[,:]|\b(?:actually|correction|instead|no longer|any ?more|changed?|moved?|"
     r"replaced|switched|postponed|raised|increased|cut|reduced|revised|updated?|new|"
     r"(?<!from )now)\b|, not\b",
     re.IGNORECASE,
@@ -58,7 +59,8 @@ class Term(NamedTuple):
     is_capitalised: bool
 
 
-def _read(text: str) -> list[Term]:
+@lru_cache(maxsize=1024)  # recall compares each of its best notes with many
+def _read(text: str) -> tuple[Term, ...]:
     found = []
     for token in _TOKEN.finditer(_DENIAL.sub(r"\1 not", _CONTRACTION.sub("", text))):
         word = token[0].casefold()
@@ -68,7 +70,7 @@ def _read(text: str) -> list[Term]:
             stem = "" if word in _TURNS_THE_SENSE else "".join(search_terms(word))
             is_date = word in _DATES or word.removesuffix("s") in _DATES
             found.append(Term(stem or word, is_date, token[0][0].isupper()))
-    return found
+    return tuple(found)
 
 
 def _figure(number: str, scale: str | None) -> str:

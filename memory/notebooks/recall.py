@@ -133,14 +133,17 @@ def _top(policy: Policy, cue: Cue, vector: list[float] | None) -> list[UUID]:
     for note in notes.filter(source=Note.Source.WORK).order_by("-noted_at")[:2]:
         weights.setdefault(note, RELEVANT * FADED)
 
-    # A replacement may be worded too differently to be relevant itself, so it inherits the weight.
-    rivals = sorted({*relevance, *weights}, key=lambda note: note.noted_at)
-    for note in rivals:
-        newer = (each for each in rivals if _overtakes(each, note, asked))
-        if note in weights and (successor := next(newer, None)):
-            weights[successor] = max(weights.pop(note), weights.get(successor, 0))
-    ranked = sorted(weights, key=lambda note: (weights[note], note.noted_at), reverse=True)
-    return [note.id for note in ranked if note.noted_at != cue.at][: policy.recall_top_k]
+    # A replacement may be worded too differently to be relevant itself, so it takes the old place.
+    rivals = sorted({*relevance, *weights}, key=lambda note: note.noted_at, reverse=True)
+    top: list[UUID] = []
+    for note in sorted(weights, key=lambda note: (weights[note], note.noted_at), reverse=True):
+        while newer := next((each for each in rivals if _overtakes(each, note, asked)), None):
+            note = newer
+        if note.id not in top and note.noted_at != cue.at:
+            top.append(note.id)
+        if len(top) == policy.recall_top_k:
+            break
+    return top
 
 
 def _relevance(

@@ -1,5 +1,6 @@
 """Every change to a notebook. Call these with the notebook open."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from memory.notebooks import gist
 from memory.notebooks.models import Note
-from memory.notebooks.quotes import is_from_library
+from memory.notebooks.quotes import is_in_a_passage
 from memory.notebooks.scope import Notebook
 from projects.errors import Conflict, Refusal
 
@@ -61,7 +62,7 @@ def edit_note(note: Note, kind: str, text: str, author: str) -> Note:
     if kind in Note.STANDING:
         _check_room(note, kind, text)
     if text != note.text:
-        if is_from_library(text, note.project_id):
+        if is_in_a_passage(text, note.project_id):
             raise Refusal(
                 "This is in a document, which every citizen can already search. "
                 "Documents stay out of notebooks: say it in your own words."
@@ -79,11 +80,11 @@ def store_vector(notebook: Notebook, text: str, vector: list[float], encoder: st
     Note.objects.filter(text=text).update(embedding=vector, encoder=encoder)
 
 
-def strike_quotations(notebook: Notebook, thread: UUID) -> None:
-    """People also paste from a file first, and upload it afterwards."""
+def strike(notebook: Notebook, thread: UUID, is_doomed: Callable[[str], bool]) -> None:
+    """Take back some of what was heard in one thread, and nowhere else."""
     _lock(notebook)
-    for note in Note.objects.filter(source=Note.Source.TOLD, threads=[thread]):
-        if is_from_library(note.text, notebook.project_id):
+    for note in Note.objects.filter(source=Note.Source.TOLD, threads=[thread]).only("text"):
+        if is_doomed(note.text):
             note.delete()
 
 

@@ -61,6 +61,8 @@ def test_other_figures_are_never_a_repetition(old, new):
         ("the depot received\n340 TENTS", True),
         ("Interesting, the depot received 340 tents and 12,500 blankets.", True),
         ("The depot received 350 tents and 12,500 blankets.", False),
+        ("I see that the depot received 340 tents, which is great.", True),
+        ("The depot received 340 tents and 12,500 pillows.", False),
         ("The depot is closed on 4 March.", False),
     ],
 )

@@ -7,7 +7,7 @@ import pytest
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from agents.drafting import FROM_NOTEBOOK
+from agents.drafting import ACKNOWLEDGE, FROM_NOTEBOOK
 from projects import jobs
 from projects.models import Job
 from tests.support.api import SOLO
@@ -40,7 +40,8 @@ def test_a_remembered_figure_passes_review_beside_a_document_and_a_garbled_one_d
     api, project, endpoint
 ):
     api.upload(project, "report.txt", DELIVERY.encode())
-    api.write_note(project, "thoth", "episode", "The depot needs 500 tents.")
+    told = api.thread(project)
+    api.ask(told, "The depot needs 500 tents.")
     right = "The depot received 340 tents. The depot needs 500 tents."
     endpoint.script = council(draft=right.replace("500", "5000"), revision=right)
     run = api.ask(api.thread(project), "How many tents did the depot receive and need?")
@@ -48,6 +49,8 @@ def test_a_remembered_figure_passes_review_beside_a_document_and_a_garbled_one_d
     assert "not in the sources: 5000" in endpoint.asked("revision")[0].text
     assert run["answer"] == "The depot received 340 tents [1]. The depot needs 500 tents."
     assert run["notices"] == [FROM_NOTEBOOK]
+    close(api, told)  # being repeated in a cited answer has not made it a quotation
+    assert texts(api, project) == ["The depot needs 500 tents."]
 
 
 def test_a_notebook_reaches_its_own_citizens_prompts_and_nothing_else(api, project, endpoint):
@@ -159,3 +162,9 @@ def test_the_specs_policy_takes_effect_and_saving_it_again_keeps_the_notes(api, 
 
     assert texts(api, project, "clerk") == [BUDGET]
     assert BUDGET not in endpoint.calls[-1].text
+
+
+def test_a_message_that_only_asks_to_be_remembered_is_acknowledged(api, project, endpoint):
+    runs = [api.ask(api.thread(project), text) for text in (f"FYI: {BUDGET}", "My van is broken.")]
+    assert [ACKNOWLEDGE in call.text for call in endpoint.asked("draft")] == [True, False]
+    assert [run["abstained"] for run in runs] == [False, True]
