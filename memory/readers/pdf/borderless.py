@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from statistics import median
 
-from memory.readers.pdf.geometry import Line, Word
+from memory.readers.pdf.geometry import Line, Word, unwrapped
 from memory.readers.tables.cells import Row, meaning
 
 Span = tuple[float, float]
@@ -66,17 +65,18 @@ def _rows(lines: list[Line]) -> list[Row] | None:
     if count < 2:
         return None
     columns = _columns(lines)
-    places = [[_overlapped(run, columns) for run in line.runs] for line in lines]
-    misfits = sum(any(len(each) > 1 for each in line) for line in places)
+    fitted = [_fitted(line, columns) for line in lines]
+    misfits = fitted.count(None)
     if len(columns) < 2 or count + len(columns) < 5 or misfits > max(len(lines) // 3, count > 2):
         return None
     rows = []
-    for line, found in zip(lines, places, strict=True):
+    for line, runs in zip(lines, fitted, strict=True):
         row = [""] * len(columns)
-        for run, (column, *_) in zip(line.runs, found, strict=True):
+        for run in runs or line.runs:
+            column = _overlapped(run, columns)[0]
             row[column] = f"{row[column]} {_LEADER.sub('', run.text)}".strip()
         rows.append(row)
-    rows = _unwrapped(_with_headers_in_place(rows), lines)
+    rows = _with_wrapped_cells_joined(_with_headers_in_place(rows), lines)
     return rows if _is_table(rows) else None
 
 
@@ -103,6 +103,14 @@ def _columns(lines: list[Line]) -> list[Span]:
     return columns
 
 
+def _fitted(line: Line, columns: list[Span]) -> list[Word] | None:
+    """Runs that each lie in one column. Full cells may be little more than a space apart."""
+    for runs in (line.runs, line.parted(0.34)):
+        if all(len(_overlapped(run, columns)) == 1 for run in runs):
+            return runs
+    return None
+
+
 def _overlapped(run: Word, columns: list[Span]) -> list[int]:
     slack = run.size / 4
     return [n for n, (a, b) in enumerate(columns) if run.left < b + slack and run.right > a - slack]
@@ -119,24 +127,30 @@ def _with_headers_in_place(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _unwrapped(rows: list[Row], lines: list[Line]) -> list[Row]:
+def _with_wrapped_cells_joined(rows: list[Row], lines: list[Line]) -> list[Row]:
     steps = [b.whole.baseline - a.whole.baseline for a, b in pairwise(lines)]
+    between_rows = sorted(steps)[len(steps) * 3 // 4]
     fullest = max(sum(map(bool, row)) for row in rows)
-    pitch = median(
-        [s for s, row in zip(steps, rows[1:], strict=True) if all((row[0], row[-1]))] or steps
-    )
     joined = rows[:1]
     for step, row, line in zip(steps, rows[1:], lines[1:], strict=True):
         cells = [cell for cell in row if cell]
-        is_words = all(meaning(cell).type == "text" for cell in cells)
-        carries_on = not row[0] or row[0][0].islower()
-        is_close = step < 1.5 * line.whole.size and len(cells) < fullest
+        is_tight = (
+            step < 0.85 * between_rows and min(len(cells), sum(map(bool, joined[-1]))) < fullest
+        )
+        carries_on = (not row[0] or row[0][0].islower()) and len(cells) <= fullest / 2
+        has_room = not any(
+            _is_value(a) and _is_value(b) for a, b in zip(joined[-1], row, strict=True)
+        )
         if (
-            is_close
-            and is_words
-            and (step < 0.85 * pitch or (carries_on and len(cells) <= fullest / 2))
+            step < 1.5 * line.whole.size
+            and has_room
+            and (is_tight or (carries_on and not any(map(_is_value, cells))))
         ):
-            joined[-1] = [f"{a} {b}".strip() for a, b in zip(joined[-1], row, strict=True)]
+            joined[-1] = list(map(unwrapped, joined[-1], row))
         else:
             joined.append(row)
     return joined
+
+
+def _is_value(cell: str) -> bool:
+    return meaning(cell).type in ("number", "date")

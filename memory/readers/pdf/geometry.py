@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from memory.readers.tables.cells import Row
@@ -45,10 +46,13 @@ class Line:
     @cached_property
     def runs(self) -> list[Word]:
         """The stretches between wide gaps, such as the cells of a table."""
+        return self.parted(CELL_GAP)
+
+    def parted(self, ems: float) -> list[Word]:
         groups = [[self.words[0]]]
-        for last, word in zip(self.words, self.words[1:], strict=False):
+        for last, word in pairwise(self.words):
             is_sign = last.text in ("$", "£", "€", "¥") and len(groups[-1]) == 1
-            if word.left - last.right > CELL_GAP * min(word.size, last.size) and not is_sign:
+            if word.left - last.right > ems * min(word.size, last.size) and not is_sign:
                 groups.append([])
             groups[-1].append(word)
         return [joined(group) for group in groups]
@@ -65,6 +69,11 @@ def joined(words: Sequence[Word]) -> Word:
     main = max(words, key=lambda word: len(word.text))
     right, is_bold = max([word.right for word in words]), all(word.is_bold for word in words)
     return Word(text, words[0].left, right, main.baseline, main.size, is_bold, words[0].order)
+
+
+def unwrapped(*lines: str) -> str:
+    """The lines of a cell as one. After a hyphen no space was lost."""
+    return re.sub(r"(?<=\w-)\n", "", "\n".join(filter(None, lines))).replace("\n", " ")
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from memory.readers.pdf.geometry import Frame, Word, lines_of
+from memory.readers.pdf.geometry import Frame, Word, lines_of, unwrapped
 from memory.readers.tables.cells import Row, meaning, spans_rows
 
 _SLACK = 3  # points by which rules may miss each other
@@ -131,7 +131,8 @@ def _unstacked(cells: list[list[Word]]) -> Iterator[Row]:
     starts = [word.baseline - word.size / 2 for word in max(amounts, key=len, default=[])][1:]
     for n in range(len(starts) + 1):
         yield [
-            " ".join(w.text for w in stack if bisect(starts, w.baseline) == n) for stack in stacks
+            unwrapped(*(w.text for w in stack if bisect(starts, w.baseline) == n))
+            for stack in stacks
         ]
 
 

@@ -11,7 +11,9 @@ from memory.readers.tables import dates, numbers
 Row = list[str]
 
 YEAR = re.compile(r"(?:19|20)\d\d")
-_MISSING = re.compile(r"|[-–—.:?]+|n[/.]?a\.?|nan|null|none|nil|#[\w/]+[!?]|#n/[av]", re.IGNORECASE)
+_MISSING = re.compile(
+    r"|[$£€¥]? ?[-–—―−.:?]+%?|n[/.]?a\.?|nan|null|none|nil|#[\w/]+[!?]|#n/[av]", re.IGNORECASE
+)
 _TRUTHS = dict.fromkeys(["true", "yes", "wahr", "ja", "vrai", "oui"], True) | dict.fromkeys(
     ["false", "no", "falsch", "nein", "faux", "non"], False
 )

@@ -10,7 +10,7 @@ from memory.readers.tables.cells import YEAR, Row, meaning
 
 SAMPLE = 30  # rows, which is enough to see what a column holds
 _LONGEST_NAME = 300
-_UNIT = re.compile(r"[(\[].{1,20}[)\]]|[^\w\s]{1,3}|°[CF]")
+_UNIT = re.compile(r"[(\[].{1,20}[)\]]|[^\w\s]{1,3}|°[CF]|[A-Z]{0,2}[$£€¥]\W?(?:000|m|bn|k)")
 _SHORT_WORD = re.compile(r"\D{1,12}")
 _NAMED_UNIT = re.compile(r"[(\[](?:in )?([%$£¥€₹]|USD|EUR|GBP|JPY|CHF)[)\]]$")
 
