@@ -65,7 +65,15 @@ def _sections(parts: Iterable[Part]) -> list[tuple[list[str], list[Part]]]:
         sections[-1][1].extend(waiting)
     elif waiting:  # all that there is on the page
         sections.append(([waiting[0].text.strip()], waiting[1:]))
+    if len(sections) > 1 and not sections[0][0] and _is_scrap(sections[0][1]):
+        _, scrap = sections.pop(0)
+        sections[0][0][:0] = [part.text.strip() for part in scrap]
     return sections
+
+
+def _is_scrap(parts: list[Part]) -> bool:
+    """Such as a running header, which is no passage by itself."""
+    return sum(len(part.text) for part in parts) < 100 and not any(part.header for part in parts)
 
 
 def _passages(headings: list[str], body: list[Part]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from memory.readers import limits
@@ -59,7 +60,12 @@ class Draft:
         for region in regions:
             grid = grids.as_grid(region)
             is_list = len(regions) == 1 and len(grid.rows) > 1
-            self._add_grid(grid, region, is_table=len(grid.columns) > 1 or is_list)
+            is_form = len(regions) > 1 and all(
+                next(filter(None, row)).endswith(":") for row in region[-2:]
+            )
+            self._add_grid(
+                grid, region, is_table=(len(grid.columns) > 1 or is_list) and not is_form
+            )
 
     def table(
         self, rows: Iterable[Row], name: str = "", *, header_rows: int = 0, resumes: bool = False
@@ -74,6 +80,17 @@ class Draft:
         if not (is_table := len(grid.columns) > 1 and bool(grid.rows)):
             self.text(name)
         return self._add_grid(grid, rows, is_table)
+
+    @contextmanager
+    def enclosure(self, heading: str) -> Iterator[None]:
+        """Another file within this one. Its heading goes on its first page."""
+        at = len(self.parts)
+        self.heading(heading)
+        yield
+        if len(self.parts) > at + 1:
+            first = self.parts[at + 1]
+            self.parts[at] = self.parts[at]._replace(page=first.page, sheet=first.sheet)
+        self.page, self.sheet = None, ""
 
     def warn(self, warning: str) -> None:
         self._warnings.append(_clean(warning))

@@ -14,7 +14,7 @@ from memory.readers.tables.cells import Row, spans_rows
 from projects.errors import Refusal, TooLarge
 
 _UNSEEN = """
-    //head | //script | //style | //template | //noscript | //svg | //iframe | //select | //rt
+    //title | //script | //style | //template | //noscript | //svg | //iframe | //select | //rt
     | //*[@hidden][not(@role='tabpanel')] | //a[@aria-hidden='true'] | //a[@class='headerlink']
     | //*[@style][contains(translate(@style, ' ', ''), 'display:none')][not(self::body)]
 """
@@ -67,8 +67,7 @@ def parse(markup: str) -> HtmlElement:
 
 def _drop(page: HtmlElement, path: str) -> None:
     for element in page.xpath(path):
-        if element.getparent() is not None:
-            element.drop_tree()
+        element.clear(keep_tail=True)  # removing each would copy the text around it each time
 
 
 def _add_element(root: HtmlElement, draft: Draft) -> None:

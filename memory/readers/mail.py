@@ -65,15 +65,14 @@ def _add_attachment(part: MIMEPart, name: str, source: Source, draft: Draft) -> 
     if not PurePath(name).suffix:
         name += guess_extension(part.get_content_type()) or ".bin"
     inner = source._replace(name=name, content=_bytes(part), depth=source.depth + 1)
-    draft.heading(f"Attachment: {name}")
-    try:
-        if part.get_content_type() == "message/rfc822":
-            _add_message(part.get_content(), inner, draft)
-        else:
-            read_into(draft, inner)
-    except Refusal as refusal:
-        draft.warn(f"The attachment {name} was not read. {refusal}")
-    draft.page, draft.sheet = None, ""
+    with draft.enclosure(f"Attachment: {name}"):
+        try:
+            if part.get_content_type() == "message/rfc822":
+                _add_message(part.get_content(), inner, draft)
+            else:
+                read_into(draft, inner)
+        except Refusal as refusal:
+            draft.warn(f"The attachment {name} was not read. {refusal}")
 
 
 def _text(part: MIMEPart) -> str:

@@ -76,7 +76,7 @@ def _rows(lines: list[Line]) -> list[Row] | None:
             column = _overlapped(run, columns)[0]
             row[column] = f"{row[column]} {_LEADER.sub('', run.text)}".strip()
         rows.append(row)
-    rows = _with_wrapped_cells_joined(_with_headers_in_place(rows), lines)
+    rows = _with_wrapped_cells_joined(_without_strays(_with_headers_in_place(rows)), lines)
     return rows if _is_table(rows) else None
 
 
@@ -87,7 +87,7 @@ def _is_table(rows: list[Row]) -> bool:
     is_form = sum(row[0].endswith(":") for row in rows) > len(rows) / 2
     is_formula = any(cell.endswith(" =") or cell.startswith("= ") or cell == "=" for cell in cells)
     is_dense = len(cells) >= (0.4 if len(rows) > 4 else 0.7) * width * len(rows)
-    return len(rows) > 1 and is_dense and not (is_form or is_formula)
+    return min(len(rows), width) > 1 and is_dense and not (is_form or is_formula)
 
 
 def _columns(lines: list[Line]) -> list[Span]:
@@ -119,11 +119,22 @@ def _overlapped(run: Word, columns: list[Span]) -> list[int]:
 def _with_headers_in_place(rows: list[Row]) -> list[Row]:
     """A name set to the left may miss figures set to the right, and seem a column of its own."""
     header, *body = rows
-    for n, name in enumerate(header):
-        if name and not any(row[n] for row in body):
-            nameless = [m for m in (n + 1, n - 1) if 0 < m < len(header) and not header[m]]
-            if nameless:
-                header[n], header[nameless[0]] = "", name
+    has_data = [any(row[n] for row in body) for n in range(len(header))]
+    astray = [n for n, name in enumerate(header) if name and not has_data[n]]
+    nameless = [n for n, name in enumerate(header) if not name and has_data[n]]
+    for old, new in zip(reversed(astray), reversed(nameless), strict=False):
+        if abs(old - new) == 1:
+            header[old], header[new] = "", header[old]
+    return rows
+
+
+def _without_strays(rows: list[Row]) -> list[Row]:
+    """The wide spaces of a justified cell make columns with no name and only a few words."""
+    for n in range(len(rows[0]) - 1, 0, -1):
+        cells = [row[n] for row in rows if row[n]]
+        if not rows[0][n] and len(cells) <= len(rows) / 2 and not any(map(_is_value, cells)):
+            for row in rows:
+                row[n - 1 : n + 1] = [unwrapped(*row[n - 1 : n + 1])]
     return rows
 
 

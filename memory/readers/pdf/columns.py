@@ -13,35 +13,38 @@ _MOST_COLUMNS = 8
 def in_reading_order(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
     """Stretches of lines that are each read from top to bottom."""
     em = median(line.whole.size for line in lines) if lines else 0
-    for edge in _edges(lines, em) if depth < _MOST_COLUMNS else []:
+    for gutter in _gutters(lines, em) if depth < _MOST_COLUMNS else []:
         bands = [
-            (band, is_clear and _are_columns(*_sides(band, edge - em / 3)))
-            for band, is_clear in _bands(lines, edge, em)
+            (band, is_clear and _are_columns(*_sides(band, gutter)))
+            for band, is_clear in _bands(lines, gutter, em)
         ]
         if not any(is_split for _, is_split in bands):
             continue
         for is_split, group in groupby(bands, lambda band: band[1]):
             stretch = [line for band, _ in group for line in band]
-            for part in _sides(stretch, edge - em / 3) if is_split else [stretch]:
+            for part in _sides(stretch, gutter) if is_split else [stretch]:
                 yield from in_reading_order(part, depth + 1)
         return
     if lines:
         yield lines
 
 
-def _edges(lines: list[Line], em: float) -> list[int]:
-    """Where long runs of words often begin, away from the left margin."""
+def _gutters(lines: list[Line], em: float) -> Iterator[float]:
+    """The clearest place before each edge at which long runs of words often begin."""
     margin = min((line.whole.left for line in lines), default=0)
-    starts = Counter(round(run.left) for line in lines for run in line.runs if _is_long(run))
-    common = [x for x, count in starts.most_common(12) if count > 1 and x > margin + 6 * em]
-    return sorted(common)
+    runs = [run for line in lines for run in line.runs]
+    starts = Counter(run.left - run.left % (em / 4) for run in runs if _is_long(run))
+    for edge in sorted(x for x, count in starts.most_common(12) if count > 1):
+        if edge > margin + 6 * em:
+            places = (edge - em * n / 4 for n in (2, 1, 3, 4))
+            yield min(places, key=lambda x: sum(run.left < x < run.right for run in runs))
 
 
-def _bands(lines: list[Line], edge: float, em: float) -> Iterator[tuple[list[Line], bool]]:
-    """Stretches of lines, and whether they leave clear a gutter before the edge."""
+def _bands(lines: list[Line], gutter: float, em: float) -> Iterator[tuple[list[Line], bool]]:
+    """Stretches of lines, and whether they leave the gutter clear."""
 
     def is_clear(line: Line) -> bool:
-        return not any(w.left < edge - 0.3 * em and w.right > edge - 0.7 * em for w in line.words)
+        return not any(run.left < gutter < run.right for run in line.runs)
 
     for clear, group in groupby(lines, is_clear):
         band = list(group)

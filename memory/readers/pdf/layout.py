@@ -43,7 +43,7 @@ class Typesetter:
                     continue
                 since_table += len(block.text)
                 self._ended_in_table &= since_table < _MARGINAL
-                if _is_heading(block, body_size * (1.35 if frame.is_scanned else 1.12)):
+                if _is_heading(block, body_size, frame.is_scanned):
                     self._draft.heading(block.text, level=-round(block.size / body_size, 1))
                     resumes = False
                 else:
@@ -140,8 +140,11 @@ def _is_page_number(line: Line, above: Line) -> bool:
     return is_apart and len(line.runs) == 1 and bool(_PAGE_NUMBER.fullmatch(line.whole.text))
 
 
-def _is_heading(paragraph: Word, large: float) -> bool:
+def _is_heading(paragraph: Word, body_size: float, is_scanned: bool) -> bool:
     text = paragraph.text
     if sum(map(str.isalpha, text)) < 2 or text.endswith((".", ",", ";")) or text.count("\n") > 2:
         return False
-    return len(text) <= 200 if paragraph.size >= large else paragraph.is_bold and len(text) <= 80
+    is_large = paragraph.size >= body_size * (1.35 if is_scanned else 1.12)  # OCR's sizes are rough
+    return (is_large or paragraph.is_bold) and len(text) <= (
+        200 if is_large and not is_scanned else 80
+    )

@@ -81,7 +81,8 @@ def _words(lines: list[_Line]) -> list[Word]:
         xs, ys = zip(*(turned(corner, slant) for corner in line.corners), strict=True)
         size = _EM * min(math.dist(*line.corners[:2]), math.dist(*line.corners[1:3]))
         size = min(size, 2.4 * (max(xs) - min(xs)) / len(line.text))  # a smudge makes a tall box
-        left, right = min(xs) + size / 4, max(xs) - size / 4
+        inset = min(size, max(xs) - min(xs) - 1) / 2  # loose boxes would close up a gutter
+        left, right = min(xs) + inset, max(xs) - inset
         stands_out = line.text.isupper() and not any(map(str.isdigit, line.text))
         words.append(Word(line.text.strip(), left, right, sum(ys) / 4, size, stands_out, order))
     return words

@@ -60,8 +60,8 @@ def _is_quantity(match: re.Match[str]) -> bool:
         return False
     if re.fullmatch(r"\+[\d ]{9,}", text):  # a telephone number
         return False
-    if re.fullmatch("[A-Z]{3}", currency):  # "SKU 12" and "ALL-12" are labels
-        return currency in _CODES and f"{currency}-" not in text
+    if re.fullmatch("[A-Z]{3}", currency):  # "SKU 12", "ALL-12" and "AMD64" are labels
+        return currency in _CODES and any(mark in text for mark in " .,")
     return not re.fullmatch("[A-Z]{3}", unit) or unit in _CODES
 
 
