@@ -11,6 +11,7 @@ from agents.evidence import GATHER, Evidence
 from agents.notebooks.briefing import Briefing, recollections
 from agents.prompts import build_prompt
 from agents.sitting import Sitting
+from memory.notebooks.gist import is_about_manner
 from memory.search import Hit
 from nexus.engines.base import Completion
 from nexus.engines.messages import Message
@@ -80,8 +81,8 @@ def write(sitting: Sitting, role: str, tier: Tier, afterword: Sequence[Message] 
 
 def notes_behind(sitting: Sitting, draft: Draft) -> list[str]:
     """For checks by program. They are the author's own, so no other prompt may have them."""
-    notes = recollections(sitting, draft.author)
-    return [text for note, text in notes.items() if note in draft.notes]
+    notes = recollections(sitting, draft.author).items()
+    return [text for note, text in notes if note in draft.notes and not is_about_manner(text)]
 
 
 def reply_from(sitting: Sitting, draft: Draft) -> Reply:

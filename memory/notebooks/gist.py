@@ -50,6 +50,12 @@ _CORRECTS = re.compile(
     r"(?<!from )now)\b|, not\b",
     re.IGNORECASE,
 )
+_MANNER = re.compile(
+    r"^(?:(?:always|never|from now on|in future|going forward)\W+(?:\w+ ){0,3})?"
+    r"(?:answer|reply|respond|speak|(?:address|call) me)\b|"
+    r"\b(?:your|all|(?:prefer|keep|end|begin|start)(?: \w+){0,3}) (?:answer|repl|response)",
+    re.IGNORECASE,
+)
 _FIRST_PERSON = re.compile(r"\bI\b|\b(?i:me|my|mine)\b")
 
 
@@ -91,6 +97,11 @@ def values(text: str) -> list[str]:
 def is_personal(text: str) -> bool:
     """Whether it means something else in another person's mouth."""
     return bool(_FIRST_PERSON.search(text))
+
+
+def is_about_manner(text: str) -> bool:
+    """Whether it says how to answer, and not what is so."""
+    return bool(_MANNER.search(text))
 
 
 def repeats(newer: str, older: str) -> bool:

@@ -36,13 +36,6 @@ _LOOKS_BACK = re.compile(
     r"(?:have|did) you (?:do|done|work)\w*)\b",
     re.IGNORECASE,
 )
-# How to answer, which bears on every question. This is a pattern for Postgres.
-_MANNER = (
-    r"^(always|never|from now on|in future|going forward)\W+(\w+ ){0,3}"
-    r"(answer|reply|respond|speak|address|call me)\M|\m(your|all) (answers|replies|responses)\M|"
-    r"\m(prefer|keep|end|begin|start) (\w+ ){0,3}(answers?|repl(y|ies)|responses?)\M|^call me\M|"
-    r"^(answer|reply|respond)\M"
-)
 
 
 class Policy(BaseModel):
@@ -127,8 +120,9 @@ def _top(policy: Policy, cue: Cue, vector: list[float] | None) -> list[UUID]:
         for note, share in relevance.items()
         if share >= least
     }
-    for note in notes.filter(kind=Note.Kind.PRINCIPLE, text__iregex=_MANNER)[:CANDIDATES]:
-        if note.author == cue.author or not gist.is_personal(note.text):
+    for note in notes.filter(kind=Note.Kind.PRINCIPLE):
+        is_binding = note.author == cue.author or not gist.is_personal(note.text)
+        if is_binding and gist.is_about_manner(note.text):  # which bears on every question
             weights.setdefault(note, RELEVANT * FADED)
     for note in notes.filter(source=Note.Source.WORK).order_by("-noted_at")[:2]:
         weights.setdefault(note, RELEVANT * FADED)

@@ -35,14 +35,11 @@ def remember(notebook: Notebook, entry: Entry) -> None:
     _lock(notebook)
     note = _repeated_by(entry)
     if note is None:
-        note = Note(**notebook._asdict(), kind=entry.kind, source=entry.source, mentions=0)
-        note.noted_at = entry.at
-    elif note.noted_at == entry.at:
-        return
+        note = Note(**notebook._asdict(), kind=entry.kind, source=entry.source, noted_at=entry.at)
     # An admin's wording stands. Otherwise the fuller one does, and of equals the newer.
     if note.source != Note.Source.ADMIN and gist.terms(entry.text) >= set(note.terms):
         _reword(note, entry.text, entry.author)
-    note.mentions += 1
+    note.mentions += note.noted_at != entry.at
     note.noted_at = max(note.noted_at, entry.at)
     note.threads = [*(each for each in note.threads if each != entry.thread), entry.thread]
     recurs = len(note.threads) >= RECURRING and note.source == Note.Source.TOLD

@@ -168,3 +168,17 @@ def test_a_message_that_only_asks_to_be_remembered_is_acknowledged(api, project,
     runs = [api.ask(api.thread(project), text) for text in (f"FYI: {BUDGET}", "My van is broken.")]
     assert [ACKNOWLEDGE in call.text for call in endpoint.asked("draft")] == [True, False]
     assert [run["abstained"] for run in runs] == [False, True]
+
+
+def test_an_instruction_on_how_to_answer_is_followed_but_supports_nothing(api, project, endpoint):
+    api.write_note(project, "thoth", "principle", "Always answer in French.")
+    endpoint.script = council(draft="The French, in 1789.")
+    run = api.ask(api.thread(project), "Who stormed the Bastille?")
+    assert "Always answer in French." in endpoint.asked("draft")[0].text
+    assert (run["answer"], run["abstained"]) == ("The French, in 1789.", True)
+
+
+def test_one_message_can_add_to_its_own_statement(api, project):
+    api.ask(api.thread(project), "We ship to Spain. We ship to Spain and Italy.")
+    (note,) = api.notes(project, "thoth")
+    assert (note["text"], note["mentions"]) == ("We ship to Spain and Italy.", 1)
