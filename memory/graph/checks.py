@@ -9,8 +9,8 @@ import regex
 
 from memory.graph import dates, names, relations, sentences
 from memory.graph.prompt import Proposal
-from memory.graph.relations import Tells
-from memory.graph.sentences import OBJECT, SUBJECT, Outline, naming
+from memory.graph.relations import TITLES, Tells
+from memory.graph.sentences import OBJECT, SUBJECT, Outline, Time, naming
 
 LONGEST_VALUE = 100
 LONGEST_RELATION = 60
@@ -18,14 +18,20 @@ LONGEST_RELATION = 60
 _DOUBT = regex.compile(
     r"\?|n['’]t\b|\b(?:may|might)\b|\bno\b|^No\b(?!\.)|(?i:\b(?:not|never|neither|nor|cannot|could"
     r"|would|should|if|unless|whether|den(?:y|ies|ied)|rumou?r\w*|reportedly|alleged\w*|claim(?:s|ed)"
-    r"|(?:plans?|planned|expect\w+|hop\w+|intends?|aims?|failed|refused|declined|subject) to"
+    r"|(?:plans?|planned|intends?|aims?|failed|refused|declined|subject) to"
     r"|propos(?:es?|ed|al)|considering|believe[sd]?|thinks?|thought|speculat\w+|false(?:ly)?|untrue"
+    r"|expect(?:s|ed)|wish(?:es|ed)|(?-i:hope[sd]?)|want(?:s|ed)|predict(?:s|ed)|doubt(?:s|ed)"
     r"|wrong(?:ly)?|incorrect(?:ly)?|mistaken(?:ly)?|suppose|imagine|possibly|perhaps|probably)\b)"
 )
 _BRACKETS = regex.compile(r" ?\([^()]*\)")
+_PROSE = regex.compile(r"(?=.*\p{Lu}).*\S (?:\p{Ll}+ \S|.* \S+[.!]$)")
 _FUTURE = regex.compile(r"\bwill\b")
 _BYGONE = regex.compile(
     r"(?i)\b(?:then|later|once|ago|previously|formerly|originally|initially|last year|until)\b"
+)
+_DEPARTURE = regex.compile(
+    r"\b(?:resign|retir|step\w* down|die[sd]|death|fire[sd]|sack|oust|quit|le(?:ft|av)"
+    r"|succe|replac)"
 )
 _YEAR = regex.compile(r"\b(?:1[89]|20)\d\d\b")
 _MAIN_CLAUSE = regex.compile(r"(?:[^,;]*\b(?:announce[sd]|confirm(?:s|ed)|said)(?: that)? |The )?")
@@ -33,11 +39,10 @@ _BODY = "company|firm|group|business|organi[sz]ation"
 _ANAPHOR = regex.compile(
     r"(?i)^(?:(?P<person>he|she|(?P<owns>his|her))|it|(?P<owns>its)|the (?P<noun>(?-i:\p{Ll}+)))\b"
 )
-_TITLES = "|".join(relations.OFFICES.values())
 _IS_A_BODY = regex.compile(
-    rf"(?i)(?:{_TITLES}) (?:of|at) {SUBJECT}|{SUBJECT}.* (?:appointed|named) "
+    rf"(?i)(?:{TITLES}) (?:of|at) {SUBJECT}|{SUBJECT}.* (?:appointed|named) "
 )
-_IS_A_PERSON = regex.compile(rf"(?i){SUBJECT}[^.]{{0,40}} (?:{_TITLES}) (?:of|at) ")
+_IS_A_PERSON = regex.compile(rf"(?i){SUBJECT}[^.]{{0,40}} (?:{TITLES}) (?:of|at) ")
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Claim:
     quote: str = ""
     since: str = ""
     until: str = ""
-    is_sighting: bool = False  # `since` is only the document's own date
+    is_sighting: bool = False  # it held on `since`, and may have begun before
     is_announcement: bool = False
 
     @property
@@ -69,11 +74,9 @@ class Text:
     def __init__(self, text: str, heading: str = "", date: str = "") -> None:
         text = text.replace(SUBJECT, " ").replace(OBJECT, " ")
         self.sentences = sentences.split(text)
+        # Less headings, labels and dates, whose capitals say nothing of what is a name.
+        self.prose = [each for each in self.sentences if _PROSE.match(each)]
         self._flowing, self._heading, self._date = sentences.flowing(text), heading, date
-
-    @property
-    def may_state_facts(self) -> bool:
-        return any(each.count(" ") > 1 and not each.islower() for each in self.sentences)
 
     def bear_out(self, proposal: Proposal) -> list[Claim]:
         """Usually one claim or none, but "president and chief" is two, and so is "A and B"."""
@@ -108,14 +111,14 @@ class Text:
             tells, found = next((each for each in tries if each[1]), (Tells.STATE, None))
             if not found:
                 continue
-            since, until = ("", "") if tells is Tells.IN_PASSING else _period(outline, found)
-            if not (since or until) and self._is_of_another_time(sentence, found, tells):
+            time = Time() if tells is Tells.IN_PASSING else _period(outline, found)
+            if time == Time() and self._is_of_another_time(sentence, found, tells):
                 continue
             if tells is Tells.END:
-                since, until = "", until or since or self._date
-            if until or not (tells is Tells.END or found.groupdict().get("past") is not None):
-                claim = Claim(subject, relation, target, True, sentence, since, until)
-                yield replace(self._dated(claim), is_announcement=tells is Tells.START)
+                time = Time(until=time.until or time.since or self._date)
+            if time.until or not (tells is Tells.END or found.groupdict().get("past") is not None):
+                claim = Claim(subject, relation, target, True, sentence)
+                yield self._dated(replace(claim, is_announcement=tells is Tells.START), time)
 
     def _many_valued(self, number: int, subject: str, wording: str, target: str) -> Claim | None:
         wording = " ".join(wording.replace("_", " ").lower().split())
@@ -131,17 +134,20 @@ class Text:
             return None  # in a wording that does not settle it
         if _FUTURE.search(found[0]) or not (is_entity or self._is_surely_a_name(subject)):
             return None
-        quote, period = self.sentences[number], _period(outline, found)
-        return self._dated(Claim(subject, relation, target, is_entity, quote, *period))
+        claim = Claim(subject, relation, target, is_entity, self.sentences[number])
+        return self._dated(claim, _period(outline, found))
 
-    def _dated(self, claim: Claim) -> Claim:
-        if claim.since or claim.until or not self._date:
-            return claim
-        return replace(claim, since=self._date, is_sighting=True)
+    def _dated(self, claim: Claim, time: Time) -> Claim:
+        if time == Time():
+            return replace(claim, since=self._date, is_sighting=bool(self._date))
+        is_sighting = time.is_sighting and not claim.is_announcement
+        return replace(claim, since=time.since, until=time.until, is_sighting=is_sighting)
 
     def _is_of_another_time(self, sentence: str, found: regex.Match[str], tells: Tells) -> bool:
         """With no date of its own, a fact would pass for one of the document's day."""
         if _FUTURE.search(found[0]) or _BYGONE.search(sentence):
+            return True
+        if tells is Tells.IN_PASSING and _DEPARTURE.search(sentence):
             return True
         years = set(_YEAR.findall(sentence)) - {self._date[:4]}
         return bool(years) and tells is not Tells.STATE
@@ -160,10 +166,10 @@ class Text:
 
     @cached_property
     def _names(self) -> list[str]:
-        return [name.written for name in names.spot(self._flowing, self._heading)]
+        return [name.written for name in names.spot(" ".join(self.prose))]
 
     def _is_surely_a_name(self, subject: str) -> bool:
-        """ "Revenue" has a capital only because it opens its sentence."""
+        """The word "Revenue" has a capital only because it opens its sentence."""
         return " " in subject or subject in self._names or self._flowing.count(subject) > 1
 
     def _outline(self, number: int, subject: str, target: str) -> Outline:
@@ -173,17 +179,25 @@ class Text:
         ends = sorted([(subject, SUBJECT), (target, OBJECT)], key=lambda end: -len(end[0]))
         for name, mark in ends:  # the longer first, since "Acme Labs" contains "Acme"
             marked = regex.sub(naming(name), mark, marked)
-        outline = Outline.of(_with_short_name(marked, subject))
+        outline = Outline.of(self._with_short_name(marked, subject))
         anaphor = _ANAPHOR.match(outline.text)
         if anaphor and SUBJECT not in marked and self._refers_to(subject, anaphor, number):
             mark = f"{SUBJECT}'s" if anaphor["owns"] else SUBJECT
             return outline.opening_with(mark, anaphor.end())
         return outline
 
+    def _with_short_name(self, marked: str, subject: str) -> str:
+        """Marks "Berg" or "Nordvik" alone, where a sentence has given the whole name."""
+        first, *_, last = subject.split() * 2
+        words = "|".join(regex.escape(word) for word in {first, last} if is_name(word))
+        if not words or SUBJECT in marked or not any(subject in each for each in self.prose):
+            return marked
+        return regex.sub(rf"(?<!\w|\p{{Lu}}\w* )(?:{words})(?!\w| \p{{Lu}})", SUBJECT, marked)
+
     def _refers_to(self, subject: str, anaphor: regex.Match[str], number: int) -> bool:
         """Whether "She" or "The company" means the subject: what the text was last about."""
         for sentence in reversed(self.sentences[:number]):
-            marked = _with_short_name(regex.sub(naming(subject), SUBJECT, sentence), subject)
+            marked = self._with_short_name(regex.sub(naming(subject), SUBJECT, sentence), subject)
             before = Outline.of(marked).text
             if SUBJECT in before or not _ANAPHOR.match(before):
                 break
@@ -207,25 +221,16 @@ def _items(target: str) -> list[str]:
     return items if is_list and all(map(is_name, items)) else [target]
 
 
-def _with_short_name(marked: str, subject: str) -> str:
-    """ "Berg" or "Nordvik" alone, once the passage has given the whole name."""
-    first, *_, last = subject.split() * 2
-    words = "|".join(regex.escape(word) for word in {first, last} if is_name(word))
-    alone = rf"(?<!\w|\p{{Lu}}\w* )(?:{words})(?!\w| \p{{Lu}})"
-    return regex.sub(alone, SUBJECT, marked) if words and SUBJECT not in marked else marked
-
-
-def _period(outline: Outline, found: regex.Match[str]) -> tuple[str, str]:
+def _period(outline: Outline, found: regex.Match[str]) -> Time:
     """Only a date in the fact's own clause: not "founded in 1990" beside "based in Oslo"."""
     gaps = found.spans("gap") if "gap" in found.re.groupindex else []
     is_main = _MAIN_CLAUSE.fullmatch(outline.text, 0, found.start())
     is_second_clause = any(outline.text[:end].endswith(" and") for _, end in gaps)
     start = 0 if is_main and not is_second_clause else found.start() + 1
-    since = until = ""
+    period = Time()
     for time in sorted(outline.times, key=lambda time: time.is_effective_date):
         is_within = start <= time.place <= found.end()
-        if (is_within and not any(a < time.place < b for a, b in gaps)) or (
-            time.is_effective_date and time.place > found.end()
-        ):
-            since, until = time.since or since, time.until or until
-    return (since, until) if dates.are_in_order(since, until) else ("", until)
+        is_aside = any(begins < time.place < ends for begins, ends in gaps)
+        if (is_within and not is_aside) or (time.is_effective_date and time.place > found.end()):
+            period = (time if time.since else period)._replace(until=time.until or period.until)
+    return period if dates.are_in_order(period.since, period.until) else Time(until=period.until)

@@ -47,7 +47,7 @@ def extract(lease: Lease) -> None:
         if passage is None:
             return
         text = Text(passage.text, passage.heading, _date_of_document(passage))
-    if not text.may_state_facts:
+    if not text.prose:
         _record(lease, passage)
         return
     try:
@@ -56,7 +56,7 @@ def extract(lease: Lease) -> None:
         _wait_for_model(lease, str(error))
         return
     try:
-        proposals = _propose(lease, engine, text.sentences)
+        proposals = _propose(lease, engine, text.prose)
     except _Outage as outage:
         _wait_for_model(lease, str(outage))
     except (ModelError, Refusal) as error:
@@ -132,7 +132,7 @@ def _record(
     with _holding(lease) as extraction:
         lease.postpone()
         _charge(extraction, calls)
-        if calls:
+        if calls or error:
             extraction.read_that_day, extraction.day = extraction.read_today + 1, dates.today()
             extraction.outages, extraction.trouble = 0, ""
         if Passage.objects.filter(id=passage.id).exists():  # its document may have gone meanwhile

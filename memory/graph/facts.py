@@ -43,7 +43,7 @@ def state(
 ) -> Fact:
     """Add a fact on a person's word. With no dates, it is known to hold today."""
     backlog.lock(project)
-    claim = _typed(subject, relation, object, since, until)
+    claim = _typed(project, subject, relation, object, since, until)
     if not (since or until):
         claim = replace(claim, since=dates.today(), is_sighting=True, is_announcement=True)
     source = _add(project, claim, author=author)
@@ -61,12 +61,12 @@ def correct(fact: Fact, author: User | None, **changes: str) -> Fact:
     if fact.closed_by_id and now["until"] == was["until"]:
         now["until"] = ""  # it goes on following its successor
     claim = replace(
-        _typed(**now),
+        _typed(fact.project_id, **now),
         is_sighting=now["since"] == fact.since and not fact.is_since_exact,
         is_announcement=fact.sources.filter(is_announcement=True).exists(),
     )
-    if now["object"] == was["object"]:
-        claim = replace(claim, is_entity=claim.is_entity and not fact.value)
+    if (claim.relation, claim.object) == (fact.relation, fact.target):
+        claim = replace(claim, is_entity=not fact.value)
     _veto(fact)
     Fact.objects.filter(id=fact.id).update(**_triple(fact.project_id, claim))
     fact.sources.filter(passage=None).delete()
@@ -106,7 +106,9 @@ def merge(entity: Entity, into: Entity) -> None:
     _settle(Fact.objects.filter(id__in=touched))
 
 
-def _typed(subject: str, relation: str, object: str, since: str, until: str) -> Claim:
+def _typed(
+    project: UUID, subject: str, relation: str, object: str, since: str, until: str
+) -> Claim:
     subject, object = " ".join(subject.split()), " ".join(object.split())
     relation, is_turned = relations.normalise(relation)
     if not (names.key(subject) and relation and names.key(object)):
@@ -119,7 +121,8 @@ def _typed(subject: str, relation: str, object: str, since: str, until: str) -> 
         raise Refusal("A fact cannot end before it begins.")
     if is_turned:
         subject, object = object, subject
-    is_entity = is_name(object) or relations.holds_one_value(relation)
+    is_known = Alias.objects.filter(project=project, key=names.key(object)).exists()
+    is_entity = is_known or is_name(object) or relations.holds_one_value(relation)
     return Claim(subject, relation, object, is_entity, since=since, until=until)
 
 

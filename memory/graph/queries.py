@@ -39,11 +39,14 @@ class AsOf:
     def holding(self) -> Q:
         return Q(since__lte=self.day) & (Q(until="") | Q(until__gt=self.day))
 
+    @property
+    def order(self) -> tuple[Case, str]:
+        return Case(When(self.holding, then=0), default=1), "-learnt_at"
+
 
 def all_facts(project: UUID, when: AsOf) -> QuerySet[Fact]:
     found = Fact.objects.filter(project=project).select_related("subject", "object")
-    ordered = found.order_by(Case(When(when.holding, then=0), default=1), "-learnt_at")
-    return ordered if when.history else found.filter(when.holding).order_by("-learnt_at")
+    return (found if when.history else found.filter(when.holding)).order_by("-learnt_at")
 
 
 def sources() -> "Prefetch[str]":
@@ -79,7 +82,7 @@ def search(project: UUID, text: str, when: AsOf, limit: int = 50) -> list[Fact]:
     # Where it names something, facts that merely share a word with it are about something else.
     matching = reduce(operator.or_, [sign for sign, _ in (signs[:2] if found else signs)])
     facts = all_facts(project, when).filter(matching).alias(score=score)
-    return list(facts.order_by("-score", *facts.query.order_by)[: min(limit, MOST_FACTS)])
+    return list(facts.order_by("-score", *when.order)[: min(limit, MOST_FACTS)])
 
 
 def neighbourhood(entity: Entity, when: AsOf, depth: int = 1, limit: int = 50) -> list[Fact]:
@@ -89,6 +92,7 @@ def neighbourhood(entity: Entity, when: AsOf, depth: int = 1, limit: int = 50) -
     for _ in range(min(depth, DEEPEST)):
         touching = Q(subject__in=frontier) | Q(object__in=frontier)
         fresh = all_facts(entity.project_id, when).filter(touching).exclude(id__in=list(found))
+        fresh = fresh.order_by(*when.order)
         found |= {fact.id: fact for fact in fresh[: min(limit, MOST_FACTS) - len(found)]}
         seen |= frontier
         frontier = {end.id for fact in found.values() for end in fact.ends} - seen

@@ -72,7 +72,7 @@ class Source(Period):
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="+", null=True)
     author = models.ForeignKey(User, models.SET_NULL, related_name="+", null=True)
     quote = models.TextField(blank=True)
-    is_sighting = models.BooleanField(default=False)  # `since` is only the document's own date
+    is_sighting = models.BooleanField(default=False)  # it held on `since`, and perhaps before
     is_announcement = models.BooleanField(default=False)
     is_overruled = models.BooleanField(default=False)  # a person corrected what was read here
 

@@ -24,6 +24,7 @@ OFFICES = {
     "mayor": "mayor",
     "head coach": "head coach",
 }
+TITLES = "|".join(OFFICES.values())
 _HEAD_OFFICE = "(?:(?:new |global |corporate )?(?:headquarters|head office|HQ))"
 _SYNONYMS = OFFICES | {SEAT: f"(?:based|headquartered|{_HEAD_OFFICE})(?: in)?"}
 
@@ -57,7 +58,7 @@ class Form(NamedTuple):
 NAME = r"\p{Lu}[\w.'&-]*(?: \p{Lu}[\w.'&-]*){0,4}"
 _PREPOSITION = "of|in|at|by|to|for|from|with|on|as|into|near|about|under|over|after|before|than"
 _JOINING = "and|or|but|which|who|whose|that|where|when|while|since|until|during|last|this"
-_OTHER = "and|former|late|then|onetime|future|incoming"
+_OTHER = r"(?:\p{Lu}\w*|,) and|former|late|then|onetime|future|incoming"
 # A name is the whole of its phrase: neither "a unit of Acme" nor "Acme's supplier" is Acme.
 OPENS = rf"(?<!(?:\b(?:{_PREPOSITION}|{_OTHER})|'s|\b(?!The )\p{{Lu}}\w*) (?:the )?|-)"
 CLOSES = rf"(?=$|[.,;:!)](?!\d)| [—–-]| (?:{_PREPOSITION}|{_JOINING})\b)"
@@ -76,13 +77,13 @@ _S, _O = SUBJECT, OBJECT
 _IS = "(?:is|are|remains|serves as|has been|has served as|(?P<past>was|were|served as))"
 _APPOINTS = (
     "(?:appoint(?:s|ed)?|name[sd]?|hire[sd]|elect(?:s|ed)|promote[sd]|welcome[sd]|chosen?"
-    "|announce[sd](?: the appointment of)?)"
+    "|(?:announce[sd]|(?:pleased|delighted) to announce)(?: the appointment of)?)"
 )
 _BECOMES = (
     r"(?:bec[oa]mes?|(?:appointed|named|elected|promoted)(?: as| to)?|(?:takes?|took|taken) over as"
-    rf"|(?:succeed(?:s|ed)?|replace[sd]?) {NAME} as)"
+    rf"|(?:succeed(?:s|ed)?|replace[sd]?|(?:takes?|took) over from) {NAME} as)"
 )
-_LEAVES = "(?:step(?:s|ped)? down|resign(?:s|ed)?|retire[sd]?) as"
+_LEAVES = "(?:step(?:s|ped)? down|resign(?:s|ed)?|retire[sd]?)"
 _REPORTS = "(?:announce[sd]|confirm(?:s|ed)|said|says)(?: that)?"
 
 
@@ -97,12 +98,13 @@ def _office_forms(titles: str) -> dict[Tells, list[str]]:
     post = rf"(?:{title} (?:of|at) (?:the )?{_S}{CLOSES}|(?:the )?{_S}'s {its_own})"
     person = f"{OPENS}{_O}"
     body = f"{OPENS}{_S}"
+    board = rf"(?:{body}(?:'s board)?|^The board (?:of directors )?of {_S})"
     title_of = rf"(?<=^|\b\p{{Ll}}+, ){title} (?:of|at) (?:the )?{_S}"
     named_post = rf"(?:{body}(?:'s|, whose) {title}|{title_of})"
     return {
         Tells.START: [
-            rf"{body}{STILL_ABOUT} {_APPOINTS} {_O}{_APPOSITION}(?: as| to be| to)? {its_own}",
-            rf"{body}{STILL_ABOUT} {_APPOINTS} {title}[,:]? {_O}{CLOSES}",
+            rf"{board}{STILL_ABOUT} {_APPOINTS} {_O}{_APPOSITION}(?: as| to be| to)? {its_own}",
+            rf"{board}{STILL_ABOUT} {_APPOINTS} {title}[,:]? {_O}{CLOSES}",
             rf"\b{_APPOINTS} {_O}{_APPOSITION}(?: as| to be| to)? {post}",
             rf"{person}{STILL_ABOUT} {_BECOMES} {post}",
             rf"{person}{STILL_ABOUT} (?:is|as)(?= (?:the|{_S}'s) new ) {post}",
@@ -112,8 +114,9 @@ def _office_forms(titles: str) -> dict[Tells, list[str]]:
             rf"{body} has(?= a new ) {title}[,:] {_O}{CLOSES}",
         ],
         Tells.END: [
-            rf"{person}{STILL_ABOUT} {_LEAVES} {post}",
-            rf"{body} (?:has )?{_REPORTS} {_O}{STILL_ABOUT} {_LEAVES} {its_own}",
+            rf"(?:{named_post},?|{body} {title}) {_O},?{_AUXILIARIES} {_LEAVES}(?=[.,]|$)",
+            rf"{person}{STILL_ABOUT} {_LEAVES} as {post}",
+            rf"{body} (?:has )?{_REPORTS} {_O}{STILL_ABOUT} {_LEAVES} as {its_own}",
         ],
         Tells.STATE: [
             rf"{person}{STILL_ABOUT} {_IS} {post}",
@@ -130,7 +133,7 @@ def _office_forms(titles: str) -> dict[Tells, list[str]]:
 
 def _seat_forms() -> dict[Tells, list[str]]:
     place = rf"(?:the (?:city|town) of |the )?{_O}(?! and \p{{Lu}}){CLOSES}"
-    body = f"{OPENS}{_S}"
+    body = f"(?:{OPENS}|(?<=(?i:{TITLES}) of )(?=., (?:which|an?) )){_S}"
     moves = rf"(?:move[sd]? its {_HEAD_OFFICE}|relocate[sd]?(?: its {_HEAD_OFFICE})?)"
     past = "(?P<past>(?<= was| were| had been))?"
     office = rf"(?:{body}'s {_HEAD_OFFICE}|{_HEAD_OFFICE} of {_S})"

@@ -23,7 +23,8 @@ _LEGAL_FORM = r",? (?:Inc|Corp|Corporation|Co|Ltd|Limited|LLC|plc|GmbH|AG)\b\.?"
 
 _STARTS = "since|from|on|in|between"
 _TAKES_EFFECT = (
-    "(?:effective|with effect|starting|beginning)(?: from| on| in| as of)?|as (?:of|from)"
+    "(?:effective|with effect|starting|beginning)(?: from| on| in| as of)?"
+    "|as from|(?P<sighting>as of)"
 )
 _ENDS = "until|till|through"
 _TIME = (
@@ -34,7 +35,7 @@ _TIME = (
 _FILLER = r"today|yesterday|now|currently|also|still|officially|recently|effective immediately"
 _ASIDE = regex.compile(
     rf"(?i)^(?:{_TIME}|{_FILLER})\b,? | \({_TIME}\)|,? (?:{_TIME}|(?:{_FILLER})\b)"
-    rf"|^[^,.{SUBJECT}{OBJECT}]{{0,30}}[,(]? ?{dates.DATE}\)? ?[—–:-] "  # a dateline
+    rf"|^[^,.{SUBJECT}{OBJECT}]{{0,30}}?[,(]? ?(?P<since>{dates.DATE})\)? ?(?P<sighting>[—–:-]) "
     r"| ?\([^()]*\)|[\"“”*]|\b(?:Mrs?|Ms|Dr|Prof)\.? "
 )
 
@@ -57,10 +58,11 @@ def naming(name: str) -> str:
 
 
 class Time(NamedTuple):
-    place: int  # in the outline
-    since: str
-    until: str
-    is_effective_date: bool
+    since: str = ""
+    until: str = ""
+    is_sighting: bool = False  # "as of", or a dateline
+    is_effective_date: bool = False
+    place: int = 0  # in the outline
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ class Outline:
             position = aside.end()
             since, until = (dates.parse(aside[end] or "") for end in ("since", "until"))
             if since or until:
-                times.append(Time(len(text), since, until, bool(aside["effective"])))
+                kinds = bool(aside["sighting"]), bool(aside["effective"])
+                times.append(Time(since, until, *kinds, place=len(text)))
         return cls((text + marked[position:]).replace("’", "'"), times)
 
     def opening_with(self, mark: str, length: int) -> "Outline":

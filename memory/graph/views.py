@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.text import Truncator
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import trigger_client_event
@@ -28,6 +29,7 @@ from projects.models import Project
 MOST_OPENED = 6
 MOST_EXCERPTS = 8
 MOST_FAILURES = 5
+CONTEXT = 200  # characters on each side of a quote
 
 
 @member_view
@@ -124,16 +126,16 @@ def _entity(request: MemberRequest, entity: Entity) -> HttpResponse:
 
 def _excerpt(passage: Passage, candidates: list[str]) -> dict[str, Any]:
     """A passage, cut around the first of the candidates that it has."""
-    text = sentences.flowing(passage.text)
+    text = "\n".join(map(sentences.flowing, passage.text.split("\n\n")))
     marked = next((each for each in candidates if each and each in text), None)
     before, quote, after = text.partition(marked) if marked else ("", "", text)
     return {
         "passage": passage,
         "place": place(passage.document.name, passage.page, passage.sheet),
         "leaf": passage.position // PASSAGES + 1,  # of the document's own page
-        "before": before,
+        "before": before if len(before) < CONTEXT else "…" + before[-CONTEXT:].partition(" ")[2],
         "quote": quote,
-        "after": after,
+        "after": Truncator(after).chars(CONTEXT),
     }
 
 

@@ -1,8 +1,8 @@
-// Draws a graph in SVG. Nodes repel and edges pull; what is already on show keeps its place.
+// Draws a graph in SVG. What is already on show stays near its place.
 
-const EDGE = 170; // the length that an edge would like, before zooming
-const WIDE = 1.5; // labels are wider than they are tall, so nodes keep more room sideways
-const MARGIN = { x: 80, y: 60 };
+const EDGE = 120; // the length that an edge would like, before zooming
+const WIDEST = 1.7; // labels are wider than they are tall, so spare width is used
+const MARGIN = { x: 64, y: 60 };
 const LONGEST_LABEL = 26;
 const GOLDEN_ANGLE = 2.39996;
 
@@ -16,30 +16,39 @@ function element(tag, attributes = {}, ...children) {
 const set = (target, attributes) => Object.entries(attributes).forEach((pair) => target.setAttribute(...pair));
 const short = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
 
+// The fewest edges between each two nodes, by Floyd and Warshall.
+function hopsBetween(nodes, edges) {
+  const hops = nodes.map(() => nodes.map(() => Infinity));
+  for (const { a, b } of edges) {
+    const [i, j] = [nodes.indexOf(a), nodes.indexOf(b)];
+    hops[i][j] = hops[j][i] = 1;
+  }
+  hops.forEach((via, k) => hops.forEach((row) => via.forEach((rest, j) => (row[j] = Math.min(row[j], row[k] + rest)))));
+  return hops;
+}
+
+// Moves each pair towards a distance in proportion to its hops, by ever smaller steps.
 function settle(nodes, edges, heat) {
-  for (; heat > 0.5; heat *= 0.985) {
-    for (const node of nodes) Object.assign(node, { fx: -node.x * 0.1, fy: -node.y * 0.2 });
-    const push = (a, b, strength) => {
-      const [dx, dy] = [(a.x - b.x) / WIDE, a.y - b.y];
+  const hops = hopsBetween(nodes, edges);
+  const move = (node, dx, dy) => node.isPinned || Object.assign(node, { x: node.x + dx, y: node.y + dy });
+  for (; heat > 0.02; heat *= 0.95) {
+    const pull = Math.min(heat, 1) * 0.08; // keeps unconnected parts in sight
+    for (const node of nodes) move(node, -node.x * pull, -node.y * pull);
+    nodes.forEach((a, i) => nodes.slice(0, i).forEach((b, j) => {
+      const [dx, dy] = [a.x - b.x, a.y - b.y];
       const distance = Math.hypot(dx, dy) || 1;
-      const force = strength(distance) / distance;
-      a.fx += dx * force; a.fy += dy * force;
-      b.fx -= dx * force; b.fy -= dy * force;
-    };
-    nodes.forEach((a, index) => nodes.slice(index + 1).forEach((b) => push(a, b, (d) => 250_000 / (d * d + 400))));
-    for (const { a, b, kind } of edges) push(a, b, (d) => (EDGE * 0.75 - d) * (kind === "link" ? 0.3 : 0.9));
-    for (const node of nodes.filter((each) => !each.isPinned)) {
-      const step = Math.min(0.25, heat / Math.hypot(node.fx, node.fy));
-      node.x += node.fx * step;
-      node.y += node.fy * step;
-    }
+      const apart = hops[i][j] < Infinity ? hops[i][j] : Math.max(1, distance / EDGE);
+      const share = (Math.min(heat / apart ** 2, 1) * (apart * EDGE - distance)) / distance / 2;
+      move(a, dx * share, dy * share);
+      move(b, -dx * share, -dy * share);
+    }));
   }
 }
 
 export class Sky {
   nodes = new Map();
   edges = [];
-  view = { x: 0, y: 0, scale: 1 };
+  view = { x: 0, y: 0, scale: 1, stretch: 1 };
 
   constructor(svg, onChoose) {
     this.svg = svg;
@@ -56,7 +65,7 @@ export class Sky {
     const fresh = all.filter((node) => !known.has(node.id));
     fresh.forEach((node, index) => this.#seat(node, index));
     const hasChanged = fresh.length || all.length !== known.size;
-    if (hasChanged) settle(all, this.edges, fresh.length === all.length ? 80 : 20);
+    if (hasChanged) settle(all, this.edges, fresh.length === all.length ? 30 : 1);
     this.svg.querySelector("#edges").replaceChildren(...this.edges.map((edge) => this.#edge(edge)));
     this.svg.querySelector("#nodes").replaceChildren(...all.map((node) => this.#node(node)));
     if (hasChanged) this.fit();
@@ -74,7 +83,8 @@ export class Sky {
       return [(low + high) / 2, (room - 2 * MARGIN[axis]) / (high - low || 1)];
     };
     const [[x, across], [y, down]] = [extent("x", this.svg.clientWidth), extent("y", this.svg.clientHeight)];
-    this.view = { x, y, scale: Math.max(0.5, Math.min(across, down, 1.3)) };
+    const scale = Math.max(0.45, Math.min(across, down, 1.3));
+    this.view = { x, y, scale, stretch: Math.max(1, Math.min(across / scale, WIDEST)) };
     this.#place();
   }
 
@@ -119,10 +129,10 @@ export class Sky {
 
   // Zooming moves things apart and leaves their size alone, so labels stay legible.
   #place() {
-    const { x, y, scale } = this.view;
+    const { x, y, scale, stretch } = this.view;
     const [left, top] = [this.svg.clientWidth / 2, this.svg.clientHeight / 2];
-    const at = (node) => [left + (node.x - x) * scale, top + (node.y - y) * scale];
-    this.svg.classList.toggle("far", scale < 0.6);
+    const at = (node) => [left + (node.x - x) * scale * stretch, top + (node.y - y) * scale];
+    this.svg.classList.toggle("far", scale * stretch < 0.75);
     for (const node of this.nodes.values()) set(node.shape, { transform: `translate(${at(node)})` });
     for (const { a, b, bend, lines, label } of this.edges) {
       const [[ax, ay], [bx, by]] = [at(a), at(b)];
@@ -146,7 +156,7 @@ export class Sky {
       const [dx, dy] = [clientX - start.clientX, clientY - start.clientY];
       this.wasDragged ||= Math.hypot(dx, dy) > 4;
       if (!this.wasDragged) return;
-      held.x = from.x + (sign * dx) / this.view.scale;
+      held.x = from.x + (sign * dx) / this.view.scale / this.view.stretch;
       held.y = from.y + (sign * dy) / this.view.scale;
       if (node) node.isPinned = true;
       this.#place();

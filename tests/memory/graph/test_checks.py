@@ -43,6 +43,7 @@ def triples(text, fact):
         "Acme's new CEO is Tom Berg.",
         "Tom Berg succeeds Ana Ruiz as CEO of Acme.",
         "Tom Berg, 54, has been appointed chief executive of Acme.",
+        "The board of Acme has appointed Tom Berg as chief executive.",
         "Tom Berg joined Acme as CEO.",
         "Acme CEO Tom Berg said that sales rose.",
         '"Sales rose," said Tom Berg, the CEO of Acme.',
@@ -63,6 +64,8 @@ def test_every_wording_and_direction_gives_the_same_fact(text):
         "Tom Berg is not the CEO of Acme.",
         "Tom Berg may become CEO of Acme.",
         "Tom Berg will become CEO of Acme.",
+        "Ana hopes Tom Berg becomes CEO of Acme.",
+        "Tom Berg, the CEO of Acme, died in March.",
         "Is Tom Berg the CEO of Acme?",
         "Reports that Tom Berg is CEO of Acme are false.",
         "Tom Berg was CEO of Acme.",
@@ -133,6 +136,14 @@ def test_a_list_of_names_is_a_fact_for_each():
     assert [name for *_, name in found] == ["Al Bo", "Cy Do", "Ed Fo"]
 
 
+def test_a_surname_becomes_the_whole_name_but_a_heading_is_no_name():
+    text = "Acme hired Tom Berg. Berg studied at Lund."
+    assert triples(text, ("Berg", "studied at", "Lund")) == [("Tom Berg", "studied at", "Lund")]
+    text = "About Acme\n\nAcme is based in Oslo."
+    assert triples(text, SEAT) == [SEAT]
+    assert triples(text, ("About Acme", "based in", "Oslo")) == []
+
+
 def test_a_quote_that_is_not_in_the_passage_drops_a_true_fact():
     text = Text("Tom Berg is CEO of Acme.")
     assert text.bear_out(Proposal("Tom Berg is  CEO of Acme", *CHIEF))
@@ -156,6 +167,8 @@ def test_a_quote_that_is_not_in_the_passage_drops_a_true_fact():
         ("Tom Berg was CEO of Acme from 2010 to 2015.", CHIEF, "2010", "2015"),
         ("Tom Berg stepped down as CEO of Acme in May 2020.", CHIEF, "", "2020-05"),
         ("Tom Berg has resigned as CEO of Acme.", CHIEF, "", "2025-01-09"),
+        ("Acme CEO Tom Berg has resigned.", CHIEF, "", "2025-01-09"),
+        ("OSLO, 4 March 2024 — Acme has appointed Tom Berg as CEO.", CHIEF, "2024-03-04", ""),
         ("Acme was founded in 1990 and is based in Oslo.", SEAT, "2025-01-09", ""),
         ("Acme, founded in 1990, is based in Oslo.", SEAT, "2025-01-09", ""),
         ("Founded in 1990, Acme is based in Oslo.", SEAT, "2025-01-09", ""),

@@ -1,10 +1,12 @@
 """The background job, with real workers."""
 
+from memory.graph import backlog
 from memory.graph.records import Extraction
 from projects import jobs
 from projects.models import Job, Membership
 from tests.support.endpoint import Hangs, Refuses
 from tests.support.graph import NEWS, PROFILE, control, extractor, holding, reaches
+from worker.jobs import MAX_ATTEMPTS
 
 
 def library(api):
@@ -59,6 +61,17 @@ def test_an_endpoint_that_is_down_fails_no_passage_but_one_it_refuses_fails_alon
     api.delete(f"documents/{profile['id']}/")
     progress = api.read(f"projects/{project}/extraction/")
     assert [progress[each] for each in ("done", "failed", "waiting")] == [1, 0, 0]
+
+
+def test_a_passage_that_kills_its_worker_is_given_up_and_the_next_is_read(api, owner, endpoint):
+    endpoint.script = extractor()
+    project, _ = library(api)
+    with owner.scope():
+        backlog.set_cap(project, owner.membership, 10)
+        Job.objects.filter(id=project).update(attempts=MAX_ATTEMPTS)
+
+    assert reaches(api, project, "idle")["failed"] == 1
+    assert holding(api, project) == {("chief executive", "Tom Berg")}
 
 
 def test_any_member_may_pause_but_only_an_admin_sets_the_cap(api, owner):
