@@ -4,16 +4,12 @@ from memory.models import Original, Passage
 from tests.support.files import DELIVERY, REPORT, SCAN, pdf
 
 
-def search(api, project, query, **options):
-    return api.read(f"projects/{project}/search/", q=query, **options)["results"]
-
-
 def test_a_passage_is_found_by_meaning_with_its_file_and_page(api):
     project = api.project()
     report = api.upload(project, "report.PDF", REPORT)
     api.upload(project, "notes.md", b"# Lunch\n\nThe canteen serves soup on Fridays.")
 
-    hits = search(api, project, "camping gear and bedding that arrived", k=2)
+    hits = api.search(project, "camping gear and bedding that arrived", k=2)
     assert len(hits) == 2
     assert hits[0]["score"] > hits[1]["score"]
     assert (hits[0]["document"], hits[0]["name"]) == (report["id"], "report.PDF")
@@ -23,16 +19,16 @@ def test_a_passage_is_found_by_meaning_with_its_file_and_page(api):
 def test_search_keeps_to_its_project(api):
     api.upload(api.project(), "report.pdf", REPORT)
     other = api.project()
-    assert search(api, other, "tents") == []
+    assert api.search(other, "tents") == []
     api.upload(other, "notes.txt", b"Soup on Fridays.")
-    assert [hit["name"] for hit in search(api, other, "tents")] == ["notes.txt"]
+    assert [hit["name"] for hit in api.search(other, "tents")] == ["notes.txt"]
 
 
 def test_the_end_of_a_long_document_is_searchable(api):
     project = api.project()
     filler = "".join(f"Item {n} was filed as usual. " * 20 + "\n\n" for n in range(140))
     api.upload(project, "long.txt", (filler + DELIVERY).encode())
-    assert DELIVERY in search(api, project, "tents and blankets at the depot")[0]["text"]
+    assert DELIVERY in api.search(project, "tents and blankets at the depot")[0]["text"]
 
 
 def test_a_bad_file_fails_with_its_cause_and_the_next_is_read(api):
@@ -60,7 +56,7 @@ def test_the_same_file_twice_is_one_document_and_a_failed_one_is_tried_again(api
 
     assert (misnamed["status"], renamed["status"]) == ("failed", "ready")
     assert misnamed["id"] == renamed["id"] == again["id"]
-    assert len(search(api, project, "soup")) == 1
+    assert len(api.search(project, "soup")) == 1
 
 
 def test_removing_a_document_removes_its_file_and_passages(api, owner):

@@ -144,7 +144,16 @@ def test_a_protected_pdf_asks_for_its_password_until_it_is_right(api, owner, hal
         assert Document.objects.get().sealed_password == ""
 
 
-def test_a_password_comes_with_the_upload_and_is_stored_encrypted(api, owner):
+def test_a_password_can_come_with_the_upload(api):
+    form = {
+        "files": {"file": ("a.pdf", pdf(DELIVERY, password=" é "))},
+        "data": {"password": " é "},
+    }
+    sent = api.post(f"projects/{api.project()}/documents/", **form)
+    assert texts(api, api.settled(sent.json())) == [DELIVERY]
+
+
+def test_a_password_is_stored_encrypted(api, owner):
     api.project()
     with owner.scope(), connection.cursor() as cursor:
         document = add_document(Project.objects.get(), "a.pdf", BytesIO(LOCKED), "lantern")

@@ -48,6 +48,16 @@ def test_a_link_is_fetched_through_redirects_and_is_searchable(api, site):
     assert api.get(f"documents/{link['id']}/download/").content == REPORT
 
 
+def test_a_web_page_goes_by_its_title(api, site):
+    page = f"<title>Stock, week 9.5</title><p>{DELIVERY}</p>".encode()
+    link = add(api, api.project(), site.serve(page, type="text/html; charset=utf-8"))
+    saved = api.get(f"documents/{link['id']}/download/").headers["Content-Disposition"]
+    assert (link["name"], saved) == (
+        "Stock, week 9.5",
+        'attachment; filename="Stock, week 9.5.html"',
+    )
+
+
 def test_the_same_link_is_fetched_again_and_its_copy_outlives_the_site(api, site):
     project, url = api.project(), site.serve(STAFFING.encode())
     first = add(api, project, url)

@@ -17,7 +17,10 @@ def test_a_library_is_filled_searched_and_tidied_in_a_browser(api, hall, owner, 
     project = api.project()
     page = open_page(hall.url + owner.page(f"projects/{project}/"), owner)
     page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Upload documents").set_input_files(file("menu.txt", b"Soup on Fridays."))
+    expect(page.locator(".badge")).to_have_text("Ready")
     page.get_by_role("link", name="Library", exact=True).click()
+    page.wait_for_url("**/library/")
 
     def row(name):
         return page.locator(".shelf li").filter(has=page.get_by_role("link", name=name))
@@ -26,11 +29,11 @@ def test_a_library_is_filled_searched_and_tidied_in_a_browser(api, hall, owner, 
         [
             file("setup.exe", b"MZ"),
             file("locked.pdf", pdf(DELIVERY, password="lantern")),
-            file("menu.txt", b"Soup on Fridays."),
+            file("again.txt", b"Soup on Fridays."),
         ]
     )
     expect(page.get_by_role("alert")).to_contain_text("setup.exe cannot be read")
-    expect(row("menu.txt")).to_contain_text("Ready")
+    expect(page.get_by_role("alert")).to_contain_text("again.txt is already in the library")
     expect(row("locked.pdf")).to_contain_text("Locked")
 
     with owner.scope():  # so that the page goes on polling
