@@ -1,7 +1,7 @@
 import pytest
 
 from memory.models import Original, Passage
-from tests.support.files import DELIVERY, REPORT, SCAN, pdf
+from tests.support.files import DELIVERY, REPORT, pdf
 
 
 def test_a_passage_is_found_by_meaning_with_its_file_and_page(api):
@@ -33,9 +33,9 @@ def test_the_end_of_a_long_document_is_searchable(api):
 
 def test_a_bad_file_fails_with_its_cause_and_the_next_is_read(api):
     project = api.project()
-    failed = api.upload(project, "scan.pdf", pdf(SCAN))
+    failed = api.upload(project, "torn.pdf", REPORT[:100])
     assert failed["status"] == "failed"
-    assert "no text" in failed["error"]
+    assert "damaged" in failed["error"]
     assert api.upload(project, "report.pdf", REPORT)["status"] == "ready"
 
 
