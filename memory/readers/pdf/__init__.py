@@ -21,7 +21,7 @@ def read(source: Source, draft: Draft) -> None:
         for number in range(1, len(pdf) + 1):
             draft.page = number
             try:
-                with closing(pdf[number - 1]) as page:
+                with closing(_page(pdf, number - 1)) as page:
                     is_read = _add_page(page, typesetter)
             except pdfium.PdfiumError:
                 is_read = False
@@ -43,6 +43,14 @@ def _open(source: Source) -> pdfium.PdfDocument:
         if source.password:
             raise PasswordNeeded("That password does not open this PDF.") from error
         raise PasswordNeeded("This PDF is protected by a password.") from error
+
+
+def _page(pdf: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
+    if pdf.get_formtype() != pdfium.raw.FORMTYPE_NONE:
+        # What was typed into a form lies over the page, until it is pressed into it.
+        with closing(pdf[index]) as page:
+            pdfium.raw.FPDFPage_Flatten(page.raw, pdfium.raw.FLAT_NORMALDISPLAY)
+    return pdf[index]
 
 
 def _add_page(page: pdfium.PdfPage, typesetter: Typesetter) -> bool:

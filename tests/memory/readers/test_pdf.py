@@ -88,6 +88,20 @@ def test_a_table_over_two_pages_is_one_table(repeat):
     assert (last.page, last.text.split("\n")[0]) == (2, "Item | Count")
 
 
+def test_what_was_typed_into_a_form_is_read():
+    form = b"""%PDF-1.4
+    1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]>>>> endobj
+    2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+    3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 99]/Annots[4 0 R]>> endobj
+    4 0 obj <</Subtype/Widget/FT/Tx/T(name)/Rect[9 9 109 29]/AP<</N 5 0 R>>>> endobj
+    5 0 obj <</Subtype/Form/BBox[0 0 100 20]/Length 36
+    /Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>>>>> stream
+    BT /F 9 Tf 2 5 Td (Okafor) Tj ET
+    endstream endobj
+    trailer <</Root 1 0 R>>"""
+    assert text_of("a.pdf", form) == "Okafor"
+
+
 def test_a_footnote_mark_is_not_a_digit():
     def draw(document):
         document.write_html("It costs 2.08<sup>3</sup> now.")
