@@ -34,7 +34,7 @@ class Grid:
         rows = [row for row in self.rows if row != names]
         if len(names) > 1:
             rows = [row for row in rows if not (_is_lone(row) and headers.clashes(row, sample))]
-            while rows and _is_lone(rows[-1]) and _FOOTNOTE.match(line(rows[-1])):
+            while rows and _is_footnote(rows[-1], sample):
                 rows.pop()
         totals = _totals(rows)
         return [row for n, row in enumerate(rows) if n not in totals]
@@ -112,6 +112,14 @@ def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
             yield here
             left = start
     yield [row[left:] for row in rows] if left else rows
+
+
+def _is_footnote(row: Row, sample: list[Row]) -> bool:
+    """A lone cell that reads like a note, where the cells above it do not."""
+    if not (_is_lone(row) and _FOOTNOTE.match(line(row))):
+        return False
+    (column,) = filled(row)
+    return not any(_FOOTNOTE.match(each[column]) for each in sample if not _is_lone(each))
 
 
 def _totals(rows: list[Row]) -> set[int]:

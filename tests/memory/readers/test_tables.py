@@ -170,6 +170,7 @@ def test_a_sheet_may_hold_several_tables(content):
 def test_rows_that_only_look_like_totals_or_notes_are_kept():
     table = table_of("a.csv", "Firm,Wells\nShell,40\nBP,12\nTotal,30\nEni,\n")
     assert table.rows[2:] == [["Total", 30], ["Eni", None]]
+    assert table_of("a.csv", "Order,Paid\n#1,40\n#2,\n").rows == [["#1", 40], ["#2", None]]
 
 
 def test_passages_have_the_title_the_header_and_cells_as_written():
