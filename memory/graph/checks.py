@@ -26,6 +26,10 @@ _DOUBT = regex.compile(
 _BRACKETS = regex.compile(r" ?\([^()]*\)")
 _PROSE = regex.compile(r"(?=.*\p{Lu}).*\S (?:\p{Ll}+ \S|.* \S+[.!]$)")
 _FUTURE = regex.compile(r"\bwill\b")
+_PAST = regex.compile(
+    r"\b(?:was|were|had|(?<!has )served|originally|formerly|previously)\b"
+    r"(?!.*(?: and|,) (?:is|are|has|its)\b)"
+)
 _BYGONE = regex.compile(
     r"(?i)\b(?:then|later|once|ago|previously|formerly|originally|initially|last year|until)\b"
 )
@@ -116,7 +120,8 @@ class Text:
                 continue
             if tells is Tells.END:
                 time = Time(until=time.until or time.since or self._date)
-            if time.until or not (tells is Tells.END or found.groupdict().get("past") is not None):
+            is_over = tells is Tells.END or (tells is Tells.STATE and _PAST.search(found[0]))
+            if time.until or not is_over:  # "was chief", with no end, would pass for true today
                 claim = Claim(subject, relation, target, True, sentence)
                 yield self._dated(replace(claim, is_announcement=tells is Tells.START), time)
 

@@ -28,10 +28,10 @@ DATE = rf"(?i:{_MONTH_OR_DAY}|{_YEAR})(?!\w|[.,]\d)"
 _DATE = regex.compile(DATE)
 
 # Only a date that stands as the document's own: labelled, alone on a line, or in a dateline.
-_LABEL = r"(?:dated?|sent|published|issued|(?:last )?updated|as of)(?: on)?"
+_LABEL = r"(?:dated?|sent|published|issued|(?:last )?updated|(?<=^\W*)as of)(?: on)?"
 _EVENT = r"\b(?:was|born|died|founded|established|due|deadline|effective|expires)\b"
 _OWN = regex.compile(
-    rf"(?im)(?:^|[.|·(] ?)[\W_]*{_LABEL}[\W_]{{1,6}}(?P<own>{_MONTH_OR_DAY})"
+    rf"(?im)(?:^|[.|·(] ?)[\W_]*{_LABEL}[\s:*_]{{1,6}}(?P<own>{_MONTH_OR_DAY})"
     rf"|^(?:(?:(?!{_EVENT})[^\n\d.]){{1,60}}[,(—–|·-] ?|[^\w\n]*)(?P<own>{_MONTH_OR_DAY})"
     r"(?:[.*_)]*[ \t]*$|\)? ?(?:[—–|·:/(]|- )(?! ?(?:\w+,? ){1,2}\d{4}))"  # not a span of dates
 )

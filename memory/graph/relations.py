@@ -60,7 +60,7 @@ _PREPOSITION = "of|in|at|by|to|for|from|with|on|as|into|near|about|under|over|af
 _JOINING = "and|or|but|which|who|whose|that|where|when|while|since|until|during|last|this"
 _OTHER = r"(?:\p{Lu}\w*|,) and|former|late|then|onetime|future|incoming"
 # A name is the whole of its phrase: neither "a unit of Acme" nor "Acme's supplier" is Acme.
-OPENS = rf"(?<!(?:\b(?:{_PREPOSITION}|{_OTHER})|'s|\b(?!The )\p{{Lu}}\w*) (?:the )?|-)"
+OPENS = rf"(?<!(?:\b(?:{_PREPOSITION}|{_OTHER})|'s|\b(?!The )\p{{Lu}}\w*) (?:[Tt]he )?|[-/])"
 CLOSES = rf"(?=$|[.,;:!)](?!\d)| [—–-]| (?:{_PREPOSITION}|{_JOINING})\b)"
 _AUXILIARIES = r"(?: (?:is|are|was|were|has|have|had|been|will|be))*"
 _APPOSITION = r"(?P<gap>, [^,;]{1,90},)?"
@@ -74,7 +74,7 @@ STILL_ABOUT = (
 )
 
 _S, _O = SUBJECT, OBJECT
-_IS = "(?:is|are|remains|serves as|has been|has served as|(?P<past>was|were|served as))"
+_IS = "(?:is|are|remains|serves as|has been|has served as|was|were|served as)"
 _APPOINTS = (
     "(?:appoint(?:s|ed)?|name[sd]?|hire[sd]|elect(?:s|ed)|promote[sd]|welcome[sd]|chosen?"
     "|(?:announce[sd]|(?:pleased|delighted) to announce)(?: the appointment of)?)"
@@ -135,7 +135,6 @@ def _seat_forms() -> dict[Tells, list[str]]:
     place = rf"(?:the (?:city|town) of |the )?{_O}(?! and \p{{Lu}}){CLOSES}"
     body = f"(?:{OPENS}|(?<=(?i:{TITLES}) of )(?=., (?:which|an?) )){_S}"
     moves = rf"(?:move[sd]? its {_HEAD_OFFICE}|relocate[sd]?(?: its {_HEAD_OFFICE})?)"
-    past = "(?P<past>(?<= was| were| had been))?"
     office = rf"(?:{body}'s {_HEAD_OFFICE}|{_HEAD_OFFICE} of {_S})"
     return {
         Tells.START: [
@@ -143,7 +142,7 @@ def _seat_forms() -> dict[Tells, list[str]]:
             rf"{office}{_AUXILIARIES} (?:move[sd]?|relocate[sd]?)(?: from {NAME})? to {place}",
         ],
         Tells.STATE: [
-            rf"{body}{STILL_ABOUT}{past} (?:based|headquartered) in {place}",
+            rf"{body}{STILL_ABOUT} (?:based|headquartered) in {place}",
             rf"{body}{STILL_ABOUT} (?:has|with) its {_HEAD_OFFICE} in {place}",
             rf"{office}(?: {_IS}(?: located| based)?(?: in)?|:) {place}",
         ],

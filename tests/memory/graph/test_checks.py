@@ -103,6 +103,8 @@ def test_a_chief_whom_the_text_does_not_bear_out_is_dropped(text):
         ("Acme is a subsidiary of Zed based in Oslo.", False),
         ("Acme bought Zed, which is based in Oslo.", False),
         ("Acme was based in Oslo.", False),
+        ("Acme was an airline based in Oslo.", False),
+        ("Acme is a team originally based in Oslo, in 1967.", False),
         ("Acme appointed Tom Berg as CEO. He is based in Oslo.", False),
     ],
 )
@@ -190,6 +192,7 @@ def test_a_fact_takes_the_date_of_its_own_clause_or_else_the_documents(text, fac
         ("Date: 3/4/2024", "2024"),
         ("Date: 31 February 2024", ""),
         ("Acme was founded on 4 March 1990.", ""),
+        ("Acme is a bank. As of June 2016, it had 40 branches.", ""),
         ("Ana Ruiz (4 March 1950 – 2 May 2020) was a chemist.", ""),
         ("4 March 1990: founded.\n5 May 2001: listed.", ""),
     ],
