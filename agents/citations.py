@@ -47,6 +47,7 @@ def cite(answer: str, sources: Sequence[Hit], question: str) -> Cited:
                 number=len(citations) + 1,
                 quote=quote,
                 passage=source.text,
+                place=source.place,
                 **source.model_dump(include={"document", "name", "page"}),
             )
             marks.append(f"[{citations.setdefault((index, quote), fresh).number}]")

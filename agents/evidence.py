@@ -54,7 +54,7 @@ def _is_asked_for(hit: Hit, question: str) -> bool:
 
 def _wait_for_uploads(sitting: Sitting) -> int:
     run = sitting.run
-    unread = Document.objects.filter(project=run.thread.project_id, status__in=Document.UNREAD)
+    unread = Document.objects.filter(project=run.thread.project_id).exclude(stage="")
     # Only fresh uploads are waited for, so a long import does not slow every question down.
     while True:
         with tenant(run.organisation_id):

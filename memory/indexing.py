@@ -27,7 +27,7 @@ def prepare(passages: Sequence[Passage]) -> list[Prepared]:
     """The slow half, for unsaved passages of one document. Call it outside a transaction."""
     prepared = []
     for passage, entry in zip(passages, encode(passages), strict=True):
-        words = f"{PurePath(passage.document.name).stem}\n{_in_context(passage)}"
+        words = f"{PurePath(passage.document.filename).stem}\n{_in_context(passage)}"
         counts = Counter(map(code, list(terms(words))[:MAX_TERMS]))
         entry.terms, entry.counts = list(counts), list(counts.values())
         entry.length = counts.total()
@@ -90,7 +90,7 @@ def _count(project: UUID, passages: int, length: int) -> None:
 
 def _heading(passage: Passage) -> str:
     """Where a document has no title, the words of its file's name stand in."""
-    words = PurePath(passage.document.name).stem.replace("_", " ").replace("-", " ").split()
+    words = PurePath(passage.document.filename).stem.replace("_", " ").replace("-", " ").split()
     return passage.heading or " ".join(word for word in words if not set(word) & set("0123456789"))
 
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from django.conf import settings
 from django.db import IntegrityError
 
 from memory import indexing, links, originals
@@ -142,7 +141,6 @@ class Ingestion:
             "status": Status.PROCESSING,
             "stage": Stage.INDEXING,
             "warning": parsed.warning,
-            "encoder": settings.MODELS.encoder_name,
         }
         for number, batch in enumerate(parsed.batches(), 1):
             prepared = indexing.prepare(self._passages(batch)) if batch.excerpts else None

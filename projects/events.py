@@ -30,6 +30,7 @@ class Citation(BaseModel):
     document: UUID
     name: str
     page: int | None
+    place: str  # in words: "page 3", "slide 3", "sheet Prices"
     quote: str
     passage: str
 

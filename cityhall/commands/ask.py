@@ -118,8 +118,8 @@ def print_run(run: dict[str, Any], *, as_json: bool) -> None:
     _say("", err=True)
     _say(run["answer"])
     for citation in run["citations"]:
-        page = f", page {citation['page']}" if citation["page"] else ""
-        _say(f'\n[{citation["number"]}] {citation["name"]}{page}: "{citation["quote"]}"')
+        place = citation["place"] and f", {citation['place']}"
+        _say(f'\n[{citation["number"]}] {citation["name"]}{place}: "{citation["quote"]}"')
     for notice in run["notices"]:
         _say(f"\nNote: {notice}")
 

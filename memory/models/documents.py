@@ -71,7 +71,6 @@ class Document(Edition):
     error = models.TextField(blank=True)
     warning = models.TextField(blank=True)
     needs_password = models.BooleanField(default=False)
-    encoder = models.CharField(blank=True)  # vectors of different encoders cannot be compared
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

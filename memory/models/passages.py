@@ -8,7 +8,7 @@ from projects.policies import isolated
 class Passage(TenantModel):
     id = models.BigAutoField(primary_key=True)  # type: ignore[assignment]  # short, for postings
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="passages")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="passages", db_index=False)
     position = models.PositiveIntegerField()
     page = models.PositiveIntegerField(null=True)  # or the slide, or the sheet's number
     sheet = models.CharField(blank=True)
@@ -17,3 +17,4 @@ class Passage(TenantModel):
 
     class Meta:
         constraints = isolated("project", "document")
+        indexes = (models.Index(fields=["document", "position"]),)

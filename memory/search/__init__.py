@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from memory import embeddings
 from memory.models import Corpus, Passage
+from memory.models.documents import place
 from memory.search import hops
 from memory.search.scoring import Query
 from projects.models import Project
@@ -33,6 +34,10 @@ class Hit(BaseModel):
     sheet: str = ""
     text: str
     score: float  # about 0 for an unrelated passage, and 1 or more for a very close one
+
+    @property
+    def place(self) -> str:
+        return place(self.name, self.page, self.sheet)
 
 
 def search(

@@ -18,7 +18,7 @@ from rest_framework.serializers import BaseSerializer
 
 from memory import documents, serializers
 from memory.models import Document
-from memory.models.documents import MAX_FILE_BYTES, place, tidy_name
+from memory.models.documents import MAX_FILE_BYTES, tidy_name
 from memory.readers import READERS
 from memory.search import search
 from projects.access import MemberRequest, member_view
@@ -127,7 +127,6 @@ def hits(request: MemberRequest, project: UUID) -> HttpResponse:
 
 def _search(project: Project, query: str) -> dict[str, Any]:
     try:
-        found = search(project, [query], HITS)
+        return {"hits": search(project, [query], HITS)}
     except Refusal as refusal:
         return {"problem": str(refusal)}
-    return {"hits": [(hit, place(hit.name, hit.page, hit.sheet)) for hit in found]}
