@@ -1,7 +1,7 @@
 """Makes passages searchable, and takes them out of search again."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 from uuid import UUID
@@ -9,7 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import F, Sum
 
-from memory.graph import entities, hooks, names
+from memory.graph import backlog, entities, facts, names
 from memory.models import Corpus, Document, Entry, Passage
 from memory.search import postings
 from memory.terms import code, terms
@@ -24,7 +24,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(passages: Sequence[Passage]) -> list[Prepared]:
-    """The slow half, for unsaved passages of one document. Call it outside a transaction."""
+    """The slow half, for unsaved passages of one project. Call it outside a transaction."""
     prepared = []
     for passage, entry in zip(passages, encode(passages), strict=True):
         words = f"{PurePath(passage.document.filename).stem}\n{_in_context(passage)}"
@@ -60,9 +60,9 @@ def store(prepared: Sequence[Prepared]) -> None:
     entities.link(project, [(each.passage, each.names) for each in prepared])
 
 
-def publish(document: Document) -> None:
-    """Call this in the transaction that marks a document ready."""
-    hooks.document_ready(document)
+def publish(passage_counts: Mapping[Document, int]) -> None:
+    """Call this in the transaction that marks the documents, all of one project, ready."""
+    backlog.add(passage_counts)
 
 
 def remove(document: Document) -> None:
@@ -74,7 +74,8 @@ def remove(document: Document) -> None:
     _count(document.project_id, -len(passages), -length)
     postings.remove(document.project_id, passages)
     mentioned = entities.mentioned_in(document)
-    hooks.document_leaving(document)
+    if backlog.withdraw(document):
+        facts.forget(document)
     document.passages.only("id").delete()
     entities.drop_unused(mentioned)
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from django.db import IntegrityError
 
-from memory import indexing, links, originals
+from memory import bundles, indexing, links, originals
 from memory.documents import drop_replacement, refuse_duplicate
 from memory.models import Document, Edition, Original, Passage, Replacement, Table
 from memory.models.documents import tidy_name
-from memory.parsing.messages import Batch, Parsed
+from memory.parsing.messages import Parsed
 from memory.parsing.pool import parsers
 from memory.readers import PasswordNeeded, reader_for
 from memory.turns import RECHECK, SHORT_PASSAGES, SHORT_SECONDS, MustWait, Turn
@@ -23,19 +23,20 @@ REPORT_SECONDS = 0.5
 
 Stage, Status = Document.Stage, Document.Status
 
-_FINISHED = {"status": Status.READY, "stage": "", "progress": 100, "sealed_password": ""}
-
 
 def ingest(lease: Lease) -> None:
     try:
         with Turn() as turn:
-            Ingestion(lease, turn).run()
+            document = Ingestion(lease, turn).run()
     except MustWait:
         with tenant(lease.job.organisation_id):
             Document.objects.filter(id=lease.job.id).update(stage=Stage.WAITING, progress=0)
             lease.postpone(RECHECK)
     except PasswordNeeded as refusal:
         fail(lease, str(refusal), needs_password=True)
+    else:
+        if document:
+            bundles.ingest_beside(document)
 
 
 def fail(lease: Lease, reason: str, *, needs_password: bool = False) -> None:
@@ -86,12 +87,12 @@ class Ingestion:
         self._lease, self._turn = lease, turn
         self._reported = time.monotonic()
 
-    def run(self) -> None:
+    def run(self) -> Document | None:
         with tenant(self._lease.job.organisation_id):
             documents = Document.objects.select_related("replacement")
             if not (document := documents.filter(id=self._lease.job.id).first()):
                 self._lease.complete()
-                return
+                return None
             self.document, edition = document, Replacement(**document.incoming.particulars())
             if document.stage == Stage.WAITING:
                 self._turn.lengthen()
@@ -99,12 +100,13 @@ class Ingestion:
         if document.url:
             content = self._fetch(edition)
             if document.status == Status.READY and edition.digest == document.digest:
-                with self._writing(**_FINISHED):
-                    return
+                with self._writing(**Document.FINISHED):
+                    return document
         parsed = self._parse(edition, content)
         if not document.url:
             content = b""  # it is in Postgres already, and indexing may take long
         self._index(edition, content, parsed)
+        return document
 
     def _load(self, edition: Edition) -> bytes:
         try:
@@ -143,8 +145,9 @@ class Ingestion:
             "warning": parsed.warning,
         }
         for number, batch in enumerate(parsed.batches(), 1):
-            prepared = indexing.prepare(self._passages(batch)) if batch.excerpts else None
-            standing = _FINISHED if number == count else {"progress": 100 * number // count}
+            passages = Passage.from_excerpts(document, batch.excerpts)
+            prepared = indexing.prepare(passages) if passages else None
+            standing = Document.FINISHED if number == count else {"progress": 100 * number // count}
             with self._writing(**fields | standing):
                 if number == 1:
                     if has_forerunner:  # an earlier edition, or an attempt that was cut short
@@ -156,7 +159,7 @@ class Ingestion:
                 for rows in batch.rows:
                     tables[rows.table].insert(rows.start, rows.json)
                 if number == count:
-                    indexing.publish(document)
+                    indexing.publish({document: parsed.passage_count})
 
     def _adopt(self, fetched: bytes) -> None:
         document = self.document
@@ -165,18 +168,6 @@ class Ingestion:
             originals.save(document, document, fetched)
         else:
             drop_replacement(document)
-
-    def _passages(self, batch: Batch) -> list[Passage]:
-        return [
-            Passage(
-                organisation_id=self.document.organisation_id,
-                project_id=self.document.project_id,
-                document=self.document,
-                position=position,
-                **excerpt._asdict(),
-            )
-            for position, excerpt in batch.excerpts
-        ]
 
     def _tick(self, stage: Document.Stage, seconds: float, progress: int = 0) -> None:
         self._lease.check()

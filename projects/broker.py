@@ -2,6 +2,9 @@
 
 import json
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -38,24 +41,35 @@ def ring(queue: str) -> None:
         logger.warning("Could not reach Redis; the job waits for the next sweep: %s", error)
 
 
-def ask(queue: str, task: str, *arguments: object) -> Any:
-    """Run a short task on a worker and wait for what it passes to `answer`.
+def ask(queue: str, task: str, *arguments: object) -> Callable[[], Any]:
+    """Start a short task on a worker. Call the result to wait for what it passes to `answer`.
 
     Celery's result backend would open a connection for each thread, and each request has its own.
     """
     mailbox = f"cityhall:answer:{uuid4()}"
-    try:
+    with _reaching_redis():
         celery.send_task(task, [mailbox, *arguments], queue=queue, expires=ANSWER_SECONDS)
-        absent = 0
+    return partial(_await_answer, queue, mailbox)
+
+
+def _await_answer(queue: str, mailbox: str) -> Any:
+    absent = 0
+    with _reaching_redis():
         for _ in range(ANSWER_SECONDS):
             if delivery := redis().blpop([mailbox], timeout=1):
                 return json.loads(delivery[1])
             absent = 0 if is_staffed(queue) else absent + 1
             if absent > PRESENCE_SECONDS:
                 break
+    raise Unavailable(f"No worker answered on the {queue} queue. Try again shortly.")
+
+
+@contextmanager
+def _reaching_redis() -> Iterator[None]:
+    try:
+        yield
     except (OperationalError, RedisError) as error:
         raise Unavailable("Redis cannot be reached. Try again shortly.") from error
-    raise Unavailable(f"No worker answered on the {queue} queue. Try again shortly.")
 
 
 def answer(mailbox: str, value: object) -> None:

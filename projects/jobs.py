@@ -34,7 +34,8 @@ def enqueue(kind: Job.Kind, subject: UUID) -> None:
     Job.objects.bulk_create(
         [job], update_conflicts=True, unique_fields=["id"], update_fields=["queue"]
     )
-    transaction.on_commit(partial(broker.ring, job.queue))
+    if job.queue != broker.BACKGROUND:  # which can wait for the next sweep
+        transaction.on_commit(partial(broker.ring, job.queue))
 
 
 def schedule(kind: Job.Kind, subject: UUID, delay: timedelta = timedelta()) -> None:

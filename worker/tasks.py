@@ -32,5 +32,5 @@ def work(queue: str) -> None:
 
 @broker.celery.task(name="embed")
 def embed(mailbox: str, texts: list[str]) -> None:
-    claim_processor()
     broker.answer(mailbox, embeddings.answer(texts))
+    claim_processor()

@@ -3,6 +3,7 @@
 Whoever needs both takes the project's lock first and its job's second.
 """
 
+from collections.abc import Mapping
 from uuid import UUID
 
 from django.db.models import Count, F, Min, QuerySet
@@ -31,23 +32,26 @@ def lock(project: UUID) -> Extraction:
     return Extraction.objects.select_for_update().get_or_create(project_id=project)[0]
 
 
-def add(document: Document) -> None:
-    count, is_skipped = document.passages.count(), document.filename.lower().endswith(TABLES)
-    if not count:
-        return
-    Bookmark.objects.create(
-        project_id=document.project_id,
-        document=document,
-        passages=count,
-        is_skipped=is_skipped,
-        position=None if is_skipped else 0,
+def add(passage_counts: Mapping[Document, int]) -> None:
+    """The documents are of one project."""
+    bookmarks = Bookmark.objects.bulk_create(
+        Bookmark(
+            project_id=document.project_id,
+            document=document,
+            passages=count,
+            is_skipped=(is_skipped := document.filename.lower().endswith(TABLES)),
+            position=None if is_skipped else 0,
+        )
+        for document, count in passage_counts.items()
     )
-    total = "skipped" if is_skipped else "passages"
-    extraction = Extraction.objects.filter(project=document.project_id)
-    while not extraction.update(**{total: F(total) + count}):
-        Extraction.objects.get_or_create(project_id=document.project_id)
-    if not is_skipped:
-        jobs.enqueue(Job.Kind.FACTS, document.project_id)
+    project = bookmarks[0].project_id
+    skipped = sum(each.passages for each in bookmarks if each.is_skipped)
+    to_read = sum(passage_counts.values()) - skipped
+    extraction = Extraction.objects.filter(project=project)
+    while not extraction.update(passages=F("passages") + to_read, skipped=F("skipped") + skipped):
+        Extraction.objects.get_or_create(project_id=project)
+    if to_read:
+        jobs.enqueue(Job.Kind.FACTS, project)
 
 
 def withdraw(document: Document) -> bool:

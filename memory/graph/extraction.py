@@ -7,13 +7,14 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from memory.background import complete_when_idle
 from memory.graph import backlog, dates, facts, prompt
 from memory.graph.checks import Claim, Text
+from memory.graph.idle import complete_when_idle
 from memory.graph.records import Extraction, Outcome
 from memory.models import Passage
 from nexus.engines.base import Engine, Generation, Request
 from nexus.errors import ModelError
+from projects import courtesy
 from projects.errors import Refusal
 from projects.jobs import Lease
 from projects.tenancy import tenant
@@ -42,6 +43,9 @@ class _Metered:
 
 
 def extract(lease: Lease) -> None:
+    if courtesy.should_give_way():  # even loading the model would be felt
+        lease.postpone(timedelta(seconds=courtesy.QUIET_SECONDS))
+        return
     with _holding(lease) as extraction:
         passage = _next(lease, extraction)
         if passage is None:

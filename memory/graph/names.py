@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import regex
 
@@ -51,6 +52,7 @@ class Name:
     is_subject: bool = False
 
 
+@lru_cache(maxsize=10_000)
 def key(name: str) -> str:
     """Equal for "The Acme Corp.", "ACME" and "Acme's"."""
     plain = _POSSESSIVE.sub("", fold(name)).replace(".", "").replace("&", " and ")

@@ -1,5 +1,6 @@
 import re
 from pathlib import PurePath
+from types import MappingProxyType
 from typing import Any
 
 from django.db import models
@@ -60,6 +61,9 @@ class Document(Edition):
         INDEXING = "indexing"
 
     UNREAD = (Status.QUEUED, Status.PROCESSING)
+    FINISHED = MappingProxyType(
+        {"status": Status.READY, "stage": "", "progress": 100, "sealed_password": ""}
+    )
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     kind = models.CharField(choices=Kind, default=Kind.FILE)

@@ -1,6 +1,10 @@
+from collections.abc import Iterable
+from typing import Self
+
 from django.db import models
 
 from memory.models.documents import Document
+from memory.splitting import Excerpt
 from projects.models import Project, TenantModel
 from projects.policies import isolated
 
@@ -18,3 +22,14 @@ class Passage(TenantModel):
     class Meta:
         constraints = isolated("project", "document")
         indexes = (models.Index(fields=["document", "position"]),)
+
+    @classmethod
+    def from_excerpts(
+        cls, document: Document, excerpts: Iterable[tuple[int, Excerpt]]
+    ) -> list[Self]:
+        """Unsaved. Each excerpt comes with its position."""
+        owners = {"organisation_id": document.organisation_id, "project_id": document.project_id}
+        return [
+            cls(document=document, position=position, **owners, **excerpt._asdict())
+            for position, excerpt in excerpts
+        ]

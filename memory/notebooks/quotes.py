@@ -36,7 +36,7 @@ def is_in_a_passage(statement: str, project: UUID) -> bool:
     corpus = Corpus.objects.filter(project=project, passages__gt=0).first()
     if corpus is None:
         return False
-    found = Query.of(corpus, statement, None, 0, words=True).best(PASSAGES)  # with no encoder
+    found = Query(corpus, statement, PASSAGES).best()  # with no encoder
     passages = Passage.objects.filter(id__in=[each.passage for each in found])
     return is_copied(statement, passages.values_list("text", flat=True))
 

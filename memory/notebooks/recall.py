@@ -14,7 +14,7 @@ from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 from pydantic import BaseModel
 
-from memory.embeddings import embed, floor, likeness
+from memory.embeddings import Embedding, embed
 from memory.notebooks import gist
 from memory.notebooks.models import Note
 from memory.notebooks.scope import Notebook, opened
@@ -84,7 +84,7 @@ def recall(
     for notebook, unembedded in stale.items():
         with tenant(organisation), opened(notebook):
             for text in unembedded & vectors.keys():
-                store_vector(notebook, text, vectors[text], _encoder())
+                store_vector(notebook, text, vectors[text].vector, _encoder())
             recalled[notebook] = _top(notebooks[notebook], cue, vectors.get(cue.text))
     return recalled
 
@@ -93,9 +93,8 @@ def _encoder() -> str:
     return str(settings.MODELS.encoder_name)
 
 
-def _embed(texts: list[str]) -> dict[str, list[float]]:
+def _embed(texts: list[str]) -> dict[str, Embedding]:
     with suppress(Unavailable):  # words alone find most notes
-        floor()  # asked for once, and better here than in a transaction
         return dict(zip(texts, embed(texts), strict=True))
     return {}
 
@@ -111,9 +110,9 @@ def _recallable(policy: Policy, cue: Cue) -> QuerySet[Note]:
     return notes if _LOOKS_BACK.search(cue.text) else notes.exclude(source=Note.Source.WORK)
 
 
-def _top(policy: Policy, cue: Cue, vector: list[float] | None) -> list[UUID]:
+def _top(policy: Policy, cue: Cue, embedding: Embedding | None) -> list[UUID]:
     notes, asked = _recallable(policy, cue), gist.terms(cue.text)
-    relevance = _relevance(notes, asked, vector)
+    relevance = _relevance(notes, asked, embedding)
     least = max(RELEVANT, NEAR_THE_BEST * max(relevance.values(), default=0))
     weights = {
         note: share * _freshness(note, policy, cue.at)
@@ -141,14 +140,14 @@ def _top(policy: Policy, cue: Cue, vector: list[float] | None) -> list[UUID]:
 
 
 def _relevance(
-    notes: QuerySet[Note], asked: set[str], vector: list[float] | None
+    notes: QuerySet[Note], asked: set[str], embedding: Embedding | None
 ) -> dict[Note, float]:
     """The mean of the likeness in meaning, and of the share of words in common."""
     common = "SELECT count(*) FROM unnest(terms) AS term WHERE term = ANY(%s)"
     notes = notes.annotate(common=RawSQL(common, [list(asked)], IntegerField()))
     nearest: list[Note] = []
-    if vector is not None:
-        distance = MaxInnerProduct("embedding", HalfVector(vector))  # minus the cosine
+    if embedding:
+        distance = MaxInnerProduct("embedding", HalfVector(embedding.vector))  # minus the cosine
         notes = notes.annotate(distance=Case(When(encoder=_encoder(), then=distance)))
         nearest = list(notes.filter(encoder=_encoder()).order_by("distance")[:CANDIDATES])
     worded = notes.filter(terms__overlap=list(asked)).order_by("-common", "-noted_at")
@@ -157,7 +156,7 @@ def _relevance(
         # Of the shorter one's words, so that a long request finds a short note.
         words = len(asked & set(note.terms)) / max(min(len(asked), len(note.terms)), 1)
         found = getattr(note, "distance", None)
-        meaning = words if found is None else likeness(-found)
+        meaning = embedding.likeness(-found) if embedding and found is not None else words
         relevance[note] = max((words + meaning) / 2, BY_MEANING_ALONE * meaning)
     return relevance
 

@@ -1,6 +1,7 @@
 """Finds a project's passages by their words, their meaning and the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from heapq import nlargest
 from uuid import UUID
@@ -42,31 +43,32 @@ class Hit(BaseModel):
 
 def search(
     project: Project,
-    queries: Sequence[str],
+    texts: Sequence[str],
     limit: int,
     *,
     mode: Mode = Mode.GRAPH,
     exact: bool = False,
 ) -> list[Hit]:
-    """The best passages for any of the queries, which are wordings of one need.
+    """The best passages for any of the texts, which are wordings of one need.
 
     Call it outside a tenant scope: no connection is held while the encoder is waited for.
     """
-    with tenant(project.organisation_id):
+    with _planned(project):
         corpus = Corpus.objects.filter(project=project, passages__gt=0).first()
-    if corpus is None:
-        return []
-    by_meaning = mode != Mode.BM25
-    vectors = embeddings.embed_queries(queries) if by_meaning else [None] * len(queries)
-    floor = embeddings.floor() if by_meaning else 0
+        if corpus is None:
+            return []
+        collect = None if mode == Mode.BM25 else embeddings.order(texts)
+        depth = max(limit, SHORTLIST)
+        queries = [Query(corpus, text, depth, words=mode != Mode.VECTOR) for text in texts]
+    for query, embedding in zip(queries, collect() if collect else [], strict=False):
+        query.embedding = embedding
 
     scores: dict[int, float] = {}
-    with tenant(project.organisation_id):
-        _keep_to_indexes()
-        for text, vector in zip(queries, vectors, strict=True):
-            query = Query.of(corpus, text, vector, floor, words=mode != Mode.VECTOR)
-            found = query.best(max(limit, SHORTLIST), exact=exact)
-            own = hops.follow(query, found) if mode == Mode.GRAPH else {s[0]: s[1] for s in found}
+    with _planned(project):
+        for query in queries:
+            found = query.best(exact=exact)
+            own = {each.passage: each.score for each in found}
+            own = hops.follow(query, found) if mode == Mode.GRAPH else own
             scores |= {each: max(score, scores.get(each, score)) for each, score in own.items()}
         best = Passage.objects.filter(id__in=nlargest(limit, scores, key=scores.__getitem__))
         rows = best.values("id", "document", "page", "sheet", "text", name=F("document__name"))
@@ -74,7 +76,13 @@ def search(
     return sorted(hits, key=lambda hit: -hit.score)
 
 
-def _keep_to_indexes() -> None:
+@contextmanager
+def _planned(project: Project) -> Iterator[None]:
     """The planner's statistics lag behind an import, and are an average over all tenants."""
-    with connection.cursor() as cursor:
-        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off")
+    with tenant(project.organisation_id):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; "
+                "SET LOCAL max_parallel_workers_per_gather = 0"
+            )
+        yield

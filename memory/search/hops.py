@@ -27,7 +27,7 @@ IN_PASSING = 0.6  # the strength of a link whose entity is the subject of neithe
 ASKED = 0.7  # the same for a passage that mentions what the query names and the seed is about
 FIRM = 0.9
 # A linked passage gets its seed's score, less a toll for a weak link and for its own distance.
-HEAD_START, DOUBT, GAP, DOUBTED_GAP = 0.02, 0.2, 0.2, 0.6
+DOUBT, GAP, DOUBTED_GAP = 0.2, 0.1, 0.7
 
 # Subjects first, so that a hub still leads to the few passages that are about it.
 _MENTIONS = f"""
@@ -73,7 +73,7 @@ def follow(query: Query, found: list[Scored]) -> dict[int, float]:
         lifted = own[seed] + new_words * (strength >= FIRM)
         scores[seed] = max(scores[seed], _below(best, lifted))
         doubt, gap = 1 - strength, own[seed] - own[passage]
-        lent = lifted + new_words + HEAD_START - DOUBT * doubt - (GAP + DOUBTED_GAP * doubt) * gap
+        lent = lifted + new_words - DOUBT * doubt - (GAP + DOUBTED_GAP * doubt) * gap
         scores[passage] = max(scores[passage], _below(_below(best, lifted), lent))
     return scores
 
@@ -85,7 +85,7 @@ def _below(ceiling: float, score: float) -> float:
 
 def _named_by(query: Query) -> dict[int, float]:
     aliases = Alias.objects.filter(
-        project=query.project,
+        project=query.corpus.project_id,
         key__in=names.possible_keys(query.text),
         entity__mentions__is_subject=True,
     )

@@ -6,15 +6,12 @@ nearest to its vector. Every candidate is then scored in full, by all its terms 
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
 from django.db.models import Sum
-from pgvector import HalfVector
 
 from memory.embeddings import Embedding
 from memory.models import Corpus, Posting
@@ -26,34 +23,41 @@ OPAQUE = 2.5  # times more for identifiers and languages that the encoder blurs
 
 MAX_LOOKED_UP = 256  # distinct terms of a long query, from its two ends
 MAX_TERMS = 48  # the rarest of those
-POSTINGS = 30_000  # read to propose candidates
-BY_WORDS, BY_VECTOR = 200, 600  # candidates
+POSTINGS = 12_000  # read to propose candidates
+BY_SIGNATURE = 400  # whose vectors are then compared
+CANDIDATES = 80  # from each pass, at the least
 
 _SATURATED = f"count * {K1 + 1}::float8 / (count + {K1 * (1 - B)}::float8 + length * %(slope)s)"
 
-_BY_WORDS = f"""
+_QUERY = """
+    WITH query AS (
+        SELECT * FROM unnest(%(terms)s::bigint[], %(weights)s::float8[]) AS query (term, weight)
+    )
+"""
+
+_BY_WORDS = f"""{_QUERY}
     SELECT passage FROM (
         SELECT block * {Posting.BLOCK} + unnest(offsets) AS passage,
                unnest(counts) AS count, unnest(lengths) AS length, weight
-        FROM query JOIN memory_posting USING (term)
-        WHERE project_id = %(project)s AND place <= %(rarest)s
+        FROM query JOIN memory_posting USING (term) WHERE project_id = %(project)s
     ) AS occurrence
-    GROUP BY passage ORDER BY sum(weight * {_SATURATED}) DESC, passage LIMIT {BY_WORDS}
+    GROUP BY passage ORDER BY sum(weight * {_SATURATED}) DESC, passage LIMIT %(candidates)s
 """
 
-_BY_VECTOR = f"""
-    SELECT passage_id FROM memory_entry WHERE project_id = %(project)s AND encoder = %(encoder)s
-    ORDER BY signature <~> %(signature)s::varbit LIMIT {BY_VECTOR}
-"""
+_GIVEN = "SELECT unnest(%(given)s::bigint[])"
+
+_GIVEN_OR_NEAR = f"""{_GIVEN} UNION (
+    SELECT passage_id FROM memory_entry WHERE passage_id = ANY(ARRAY(
+        SELECT passage_id FROM memory_entry WHERE project_id = %(project)s AND encoder = %(encoder)s
+        ORDER BY signature <~> %(signature)s::varbit LIMIT %(by_signature)s
+    ))
+    ORDER BY embedding <#> %(vector)s::halfvec LIMIT %(candidates)s
+)"""
 
 _EVERY = "SELECT passage_id FROM memory_entry WHERE project_id = %(project)s"
 
 # A vector from another encoder, which is waiting to be replaced, counts for nothing.
-_SCORED = f"""
-    WITH query AS (
-        SELECT * FROM unnest(%(terms)s::bigint[], %(weights)s::float8[])
-        WITH ORDINALITY AS query (term, weight, place)
-    )
+_SCORED = f"""{_QUERY}
     SELECT passage_id, coalesce(words, 0) + CASE WHEN encoder = %(encoder)s
         THEN (-(embedding <#> %(vector)s::halfvec) - %(floor)s) / (1 - %(floor)s) ELSE 0
         END AS score, gains
@@ -81,64 +85,64 @@ class Term(NamedTuple):
     idf: float
 
 
-@dataclass(frozen=True)
 class Query:
-    corpus: Corpus
-    text: str
-    terms: list[Term]  # rarest first
-    weights: list[float]
-    embedding: Embedding | None
-    floor: float
+    """It is built, and proposes candidates by its words, while its embedding is still awaited."""
 
-    @classmethod
-    def of(
-        cls, corpus: Corpus, text: str, embedding: Embedding | None, floor: float, *, words: bool
-    ) -> "Query":
+    embedding: Embedding | None = None
+
+    def __init__(self, corpus: Corpus, text: str, limit: int, *, words: bool = True) -> None:
+        self.corpus, self.text, self._limit = corpus, text, limit
         looked_up = _look_up(corpus, text) if words else []
         # Terms that the library lacks count too: matching the rest is then only a partial match.
-        whole = sum(term.idf for term in looked_up)
-        found = sorted((term for term in looked_up if term.passages), key=lambda term: -term.idf)
-        kept = found[:MAX_TERMS]
-        # BM25 by itself is left plain.
-        weights = [
-            WORDS * term.idf / whole * (_emphasis(term, embedding) if embedding else 1)
-            for term in kept
-        ]
-        return cls(corpus, text, kept, weights, embedding, floor)
+        self._whole = sum(term.idf for term in looked_up)
+        found = (term for term in looked_up if term.passages)
+        self.terms = sorted(found, key=lambda term: -term.idf)[:MAX_TERMS]
+        self._candidates = max(CANDIDATES, 2 * limit)
+        read = accumulate(term.passages for term in self.terms)
+        rarest = self.terms[: max(sum(total <= POSTINGS for total in read), 1)]
+        self._by_words = [row[0] for row in self._run(_BY_WORDS, rarest)] if rarest else []
 
-    @property
-    def project(self) -> UUID:
-        return self.corpus.project_id
-
-    def best(self, limit: int, *, exact: bool = False) -> list[Scored]:
+    def best(self, *, exact: bool = False) -> list[Scored]:
         """`exact` scores every passage of the project."""
-        if not self.embedding:
-            found = self._score(_EVERY if exact else _BY_WORDS, limit)
-            return [each for each in found if each.score > 0]
-        return self._score(_EVERY if exact else f"({_BY_WORDS}) UNION ({_BY_VECTOR})", limit)
+        candidates = _EVERY if exact else _GIVEN_OR_NEAR if self.embedding else _GIVEN
+        found = self._score(candidates, self._by_words, self._limit)
+        return [each for each in found if self.embedding or each.score > 0]
 
     def score(self, passages: Collection[int]) -> list[Scored]:
-        if not passages:
-            return []
-        return self._score("SELECT unnest(%(given)s::bigint[])", len(passages), given=[*passages])
+        return self._score(_GIVEN, list(passages), len(passages)) if passages else []
 
-    def _score(self, candidates: str, limit: int, **more: Any) -> list[Scored]:
-        read = accumulate(term.passages for term in self.terms)
-        parameters: dict[str, Any] = {
-            "project": self.project,
-            "terms": [code(term.text) for term in self.terms],
-            "weights": self.weights,
-            "rarest": max(sum(total <= POSTINGS for total in read), 1),
+    def _score(self, candidates: str, given: list[int], limit: int) -> list[Scored]:
+        embedding = self.embedding
+        rows = self._run(
+            _SCORED.format(candidates=candidates),
+            self.terms,
+            given=given,
+            limit=limit,
+            by_signature=BY_SIGNATURE * self._candidates // CANDIDATES,
+            encoder=embedding and code(settings.MODELS.encoder_name),
+            vector=embedding and str(embedding.vector),
+            signature=embedding and embedding.signature,
+            floor=embedding.floor if embedding else 0,
+        )
+        return [Scored(passage, score, gains or []) for passage, score, gains in rows]
+
+    def _run(self, sql: str, terms: list[Term], **parameters: Any) -> list[Any]:
+        parameters |= {
+            "project": self.corpus.project_id,
+            "terms": [code(term.text) for term in terms],
+            "weights": [WORDS * term.idf / self._whole * self._emphasis(term) for term in terms],
             "slope": K1 * B * self.corpus.passages / max(self.corpus.length, 1),
-            "encoder": code(settings.MODELS.encoder_name) if self.embedding else None,
-            "vector": HalfVector(self.embedding.vector).to_text() if self.embedding else None,
-            "signature": self.embedding.signature if self.embedding else None,
-            "floor": self.floor,
-            "limit": limit,
+            "candidates": self._candidates,
         }
         with connection.cursor() as cursor:
-            cursor.execute(_SCORED.format(candidates=candidates), parameters | more)
-            return [Scored(passage, score, gains or []) for passage, score, gains in cursor]
+            cursor.execute(sql, parameters)
+            return list(cursor)
+
+    def _emphasis(self, term: Term) -> float:
+        if self.embedding is None:
+            return 1
+        is_plain = term.text.isascii() and term.text.isalpha()
+        return 1 + (OPAQUE - 1) * (self.embedding.strangeness if is_plain else 1)
 
 
 def _look_up(corpus: Corpus, text: str) -> list[Term]:
@@ -151,8 +155,3 @@ def _look_up(corpus: Corpus, text: str) -> list[Term]:
         Term(term, count, math.log(1 + (corpus.passages - count + 0.5) / (count + 0.5)))
         for term, count in counts
     ]
-
-
-def _emphasis(term: Term, embedding: Embedding) -> float:
-    is_plain = term.text.isascii() and term.text.isalpha()
-    return 1 + (OPAQUE - 1) * (embedding.strangeness if is_plain else 1)

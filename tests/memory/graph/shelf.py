@@ -1,7 +1,7 @@
 from uuid import uuid4
 
 from agents.teams import create_project
-from memory.graph import backlog, entities, facts, hooks, names, queries
+from memory.graph import backlog, entities, facts, names, queries
 from memory.models import Document, Passage
 
 
@@ -20,14 +20,15 @@ class Shelf:
             project_id=self.project, document=document, position=0, text=text
         )
         entities.link(self.project, [(passage, names.spot(text))])
-        hooks.document_ready(document)
+        backlog.add({document: 1})
         backlog.lock(self.project)
         facts.learn(passage, claims)
         return document
 
     def remove(self, document):
         mentioned = entities.mentioned_in(document)
-        hooks.document_leaving(document)
+        backlog.withdraw(document)
+        facts.forget(document)
         document.delete()
         entities.drop_unused(mentioned)
 

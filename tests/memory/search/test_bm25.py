@@ -55,7 +55,7 @@ def test_scores_are_those_of_a_library_that_never_held_what_was_removed(owner, d
             indexing.remove(document)
 
         corpus = Corpus.objects.get(project=project)
-        found = Query.of(corpus, " ".join(query), None, 0, words=True).best(100)
+        found = Query(corpus, " ".join(query), 100).best()
         assert {each.passage: each.score for each in found} == pytest.approx(textbook(kept, query))
         postings = Posting.objects.filter(project=project).values_list("offsets", flat=True)
         assert sum(map(len, postings)) == sum(len(set(words)) for words in kept.values())
