@@ -2,13 +2,13 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
 from memory.readers import limits
-from memory.readers.decoding import decode
+from memory.readers.decoding import DATA_ENCODINGS, decode
 from memory.readers.draft import Draft
 from memory.readers.reading import Source
 from memory.readers.tables.cells import Row, meaning
@@ -20,11 +20,14 @@ csv.field_size_limit(limits.MAX_CHARACTERS)
 
 
 def read(source: Source, draft: Draft) -> None:
-    text = decode(source.content)
+    text = decode(source.content, DATA_ENCODINGS)
     if declared := _DECLARATION.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _find_separator(text[:100_000])
+    if '\\"' in text and not _is_well_quoted(text, separator):  # as MySQL and PHP escape it
+        doubled = text.replace('\\"', '""')
+        text = doubled if _is_well_quoted(doubled, separator) else text
     dialect = _dialect(separator)
     if line := _stray_quote(text, separator):
         dialect.quoting = csv.QUOTE_NONE
@@ -50,6 +53,14 @@ def _find_separator(sample: str) -> str:
 
     best = max(_SEPARATORS, key=fit)
     return best if fit(best)[0] else "\t"
+
+
+def _is_well_quoted(text: str, separator: str) -> bool:
+    try:
+        deque(csv.reader(StringIO(text), _dialect(separator), strict=True), maxlen=0)
+    except csv.Error:
+        return False
+    return True
 
 
 def _stray_quote(text: str, separator: str) -> int | None:

@@ -134,12 +134,16 @@ class Draft:
         return self._add_rows(grid, grid.rows, " › ".join(filter(None, [self.sheet, title])))
 
     def _resume(self, grid: Grid, rows: list[Row]) -> bool:
-        last = self._tables[-1].grid if self._tables else None
-        if last and grid.columns == last.columns and not grid.titles:
-            rows = grid.rows
-        elif not last or grid.has_header or len(rows[0]) != len(last.columns):
+        if not self._tables:
             return False
-        last.rows.extend(rows)
+        last = self._tables[-1].grid
+        if grid.columns == last.columns and not grid.titles:
+            rows = grid.rows
+        elif not last.is_continued_by(grid, rows) or (
+            grid.has_header and _CAPTION.fullmatch(self.parts[-1].text)
+        ):
+            return False
+        last.resume(rows)
         self._add_rows(last, rows, next(filter(_is_title, last.titles), ""))
         return True
 

@@ -13,15 +13,17 @@ from memory.readers.reading import Source
 from memory.readers.tables.cells import Row, spans_rows
 from projects.errors import Refusal, TooLarge
 
+# Tests on one element, since libxml2 takes quadratic time over a union of paths.
 _UNSEEN = """
-    //title | //script | //style | //template | //noscript | //svg | //iframe | //select | //rt
-    | //*[@hidden][not(@role='tabpanel')] | //a[@aria-hidden='true'] | //a[@class='headerlink']
-    | //*[@style][contains(translate(@style, ' ', ''), 'display:none')][not(self::body)]
+    contains(' title script style template noscript svg iframe select rt del ',
+        concat(' ', name(), ' '))
+    or @hidden and not(@role='tabpanel') or self::a and (@aria-hidden='true' or @class='headerlink')
+    or contains(translate(@style, ' ', ''), 'display:none') and not(self::body)
 """
 _AROUND_THE_TEXT = """
-    //nav | //dialog | //*[@role='navigation' or @role='banner' or @role='contentinfo'
-    or @role='search' or @role='dialog'] | (//footer | //aside)[not(ancestor::article
-    or ancestor::main or ancestor::section or ancestor::blockquote or ancestor::*[@role='main'])]
+    self::nav or self::dialog or @role='navigation' or @role='banner' or @role='contentinfo'
+    or @role='search' or @role='dialog' or (self::footer or self::aside) and not(ancestor::article
+    or ancestor::main or ancestor::section or ancestor::blockquote or ancestor::*[@role='main'])
 """
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LINES = {"li", "dt", "dd", "tr", "br", "summary"}
@@ -65,8 +67,8 @@ def parse(markup: str) -> HtmlElement:
     return page
 
 
-def _drop(page: HtmlElement, path: str) -> None:
-    for element in page.xpath(path):
+def _drop(page: HtmlElement, test: str) -> None:
+    for element in page.xpath(f"/descendant::*[{test}]"):
         element.clear(keep_tail=True)  # removing each would copy the text around it each time
 
 
@@ -100,11 +102,11 @@ def _is_only_marker(pending: list[str]) -> bool:
 def _marker(element: HtmlElement) -> str:
     parent = element.getparent()
     if element.tag == "li" and parent is not None and parent.tag == "ol":
-        start = parent.get("start", "")
+        start = element.get("value") or parent.get("start", "")
         number = int(start) if start.isdecimal() and len(start) < 10 else 1
         parent.set("start", str(number + 1))
         return f"\n{number}. "
-    if element.tag == "sup" and (element.text or "").isdecimal():
+    if element.tag == "sup" and (element.text or "").lstrip("-−–").isdecimal():
         return "^"  # or 10<sup>3</sup> would be 103
     return "\n- " if element.tag == "li" else ""
 

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage, MIMEPart
 from mimetypes import guess_extension
 from pathlib import PurePath
@@ -16,12 +17,17 @@ from memory.readers.reading import Source
 from projects.errors import Refusal, TooLarge
 
 _HEADERS = ["From", "To", "Cc", "Date"]
+# These are only shown, and the parser of addresses crashes on some that are malformed.
+_kinds = HeaderRegistry()
+for _name in _HEADERS:
+    _kinds.registry.pop(_name.lower())
+_POLICY = policy.default.clone(header_factory=_kinds)
 
 
 def read(source: Source, draft: Draft) -> None:
     try:
         content = source.content.removeprefix(codecs.BOM_UTF8).lstrip()
-        message = message_from_bytes(content, policy=policy.default)
+        message = message_from_bytes(content, policy=_POLICY)
         if not any(name in message for name in [*_HEADERS, "Subject", "Content-Type"]):
             raise Refusal("This file is not an e-mail: it has no headers.")
         _add_message(message, source, draft)

@@ -1,6 +1,7 @@
 """Reads the picture of a page with the models that come inside the `rapidocr` package."""
 
 import math
+import os
 from functools import cache
 from importlib.resources import files
 from statistics import median
@@ -43,6 +44,7 @@ def recognise(picture: Picture) -> list[Frame]:
 
 @cache
 def _engine() -> RapidOCR:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime loads, which is below
     # Given the paths of its models, it never downloads. Its classifier of upside-down lines is
     # off, since it turns over some upright ones.
     models = files("rapidocr") / "models"

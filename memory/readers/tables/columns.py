@@ -11,6 +11,7 @@ from memory.readers.tables.numbers import is_currency
 
 _DATE_NAME = re.compile(r"(?<!to)(?:^|[ _])(?:date|datum|fecha)$", re.IGNORECASE)
 _SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # days since 1900
+_TWO_YEARS = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _CONVENTIONS: dict[ColumnType, tuple[str, str]] = {
     "number": ("decimal point", "decimal comma"),
     "date": ("day first", "month first"),
@@ -68,6 +69,8 @@ def examine(column: Column, cells: Sequence[str]) -> Candidates:
         return Candidates(column, cells, {}, f"“{one}” and “{other}” are written differently")
     if _DATE_NAME.search(column.name) and all(_SERIAL.fullmatch(cell) for cell, _ in filled):
         return Candidates(column, cells, {}, f"“{filled[0][0]}” is a spreadsheet's code for a date")
+    if all(_is_season(cell) for cell, _ in filled):
+        return Candidates(column, cells, {}, f"“{filled[0][0]}” could be a month or two years")
     differing = [(cell, each) for cell, each in filled if each.values[0] != each.values[1]]
     doubt = ""
     if len(sides) == 2 and differing:
@@ -78,6 +81,12 @@ def examine(column: Column, cells: Sequence[str]) -> Candidates:
             doubt = f"“{cell}” could be {each.values[0]} or {each.values[1]}"
     options = {_CONVENTIONS[kind][side]: [each.values[side] for each in meanings] for side in sides}
     return Candidates(column, cells, options, doubt)
+
+
+def _is_season(cell: str) -> bool:
+    """Such as the financial year 2010/11."""
+    match = _TWO_YEARS.fullmatch(cell)
+    return match is not None and int(match[1]) + 1 == int(match[2])
 
 
 def _shows_thousands(filled: list[tuple[str, Meaning]]) -> bool:

@@ -39,6 +39,19 @@ class Grid:
         totals = _totals(rows)
         return [row for n, row in enumerate(rows) if n not in totals]
 
+    def is_continued_by(self, other: "Grid", rows: list[Row]) -> bool:
+        """In a table of words alone, the first row of any page looks like a header."""
+        sample = (*self.rows[-SAMPLE:], *rows[:SAMPLE])
+        has_values = any(meaning(cell).type in ("number", "date") for row in sample for cell in row)
+        return len(rows[0]) == len(self.columns) and not (other.has_header and has_values)
+
+    def resume(self, rows: list[Row]) -> None:
+        """Adds the rows of the next page, whose first may be the rest of one that was cut."""
+        if rows and _is_remainder(rows[0], self.rows[-SAMPLE:]):
+            halves = zip(self.rows.pop(), rows[0], strict=True)
+            rows = [[line([*each]) for each in halves], *rows[1:]]
+        self.rows.extend(rows)
+
 
 def line(row: Row) -> str:
     return " ".join(filter(None, row))
@@ -112,6 +125,15 @@ def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
             yield here
             left = start
     yield [row[left:] for row in rows] if left else rows
+
+
+def _is_remainder(row: Row, above: list[Row]) -> bool:
+    """It has only words, under words, and it alone opens with nothing or in mid-sentence."""
+    *earlier, is_open = (not each[0] or each[0][0].islower() for each in [*above, row])
+    is_words = all(
+        meaning(each[n]).type == "text" for n in filled(row) for each in (row, above[-1])
+    )
+    return is_open and not any(earlier) and is_words
 
 
 def _is_footnote(row: Row, sample: list[Row]) -> bool:

@@ -14,19 +14,18 @@ _NUMBER = re.compile(
     rf"(?P<before>[-+(△▲]? ?(?P<currency>{_CURRENCY})? ?[-+(]? ?)"
     r"(?P<digits>[.,]?\d+(?:[.,' ]\d+)*)(?P<exponent>[eE][-+]?\d{1,3})?"
     r"(?P<closing> ?\)|-|[.,]-)?"
-    rf"(?P<unit> ?(?:{_CURRENCY}|[%‰円元]|°[CF]?|[kKM]|bn?|[kmc]?[gm])"
-    r"| [^\W\d]{{1,4}}(?:/\w+|[23])?)?"
+    rf"(?P<unit> ?(?:{_CURRENCY}|[%‰円元]|°[CF]?|[kKM]|bn?|[kmc]?[gm]))?"
     r"(?P<last>\))?",
     re.ASCII,
 )
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})")
 _POINT, _COMMA = (
     re.compile(
-        # India groups by two, above the first thousand.
-        rf"(?P<whole>0?|[1-9]\d*|[1-9]\d{{0,2}}(?P<gap>[{group}' ])(?:\d{{2,3}}(?P=gap))*\d{{3}})"
-        rf"(?:[{mark}](?P<fraction>\d+))?"
+        rf"(?P<whole>0?|[1-9]\d*|[1-9]\d{{0,2}}(?P<gap>[{group}' ])(?:\d{{3}}(?P=gap))*\d{{3}}"
+        rf"|[1-9]\d{{0,2}}{lakhs})(?:[{mark}](?P<fraction>\d+))?"
     )
-    for mark, group in (".,", ",.")
+    # India groups by two above the first thousand, but only with commas: 10.10.10.100 is no number.
+    for mark, group, lakhs in [(".", ",", r"(?:,\d\d)+,\d{3}"), (",", ".", "")]
 )
 _CODES = list_currencies()
 _POINT_CURRENCIES = {"$", "US$", "£", "¥", "₹", "円"}

@@ -99,7 +99,8 @@ class _Document:
                 _CHARACTERS.get(str(each.tag)) or each.text or ""
                 for each in nearest(run, "t", "txbxContent", *_CHARACTERS)
             )
-            is_power = text.isdecimal() and value(run, "rPr/vertAlign") == "superscript"
+            is_raised = value(run, "rPr/vertAlign") == "superscript"
+            is_power = is_raised and text.lstrip("-−–").isdecimal()
             pieces.append("^" * is_power + (text if len(run) else run.text or ""))
         return "".join(pieces).strip()
 

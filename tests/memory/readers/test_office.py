@@ -15,6 +15,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from memory.readers import Column, check_limits, limits
+from memory.readers.tables.display import displayed
 from projects.errors import Refusal, TooLarge
 from tests.memory.readers.support import names, passages, reading, table_of, text_of
 from tests.support.files import DELIVERY, STAFFING, saved
@@ -123,6 +124,15 @@ def test_slides_with_groups_notes_tables_and_charts():
     assert (two.page, two.heading) == (2, "Depot › Figures")
     table, chart = reading("a.pptx", saved(deck)).tables
     assert (table.rows, chart.rows) == ([["Tents", 340]], [["North", 25], ["South", None]])
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "shown"),
+    [(600001, r"000\-0000", "060-0001"), (5, '"INV-"0000', "INV-0005"), (1234, "00", "1234")],
+)
+def test_an_identifier_is_the_text_that_its_format_shows(value, style, shown):
+    cell = displayed(value, style)
+    assert (cell, type(cell)) == (shown, str)
 
 
 @pytest.mark.parametrize(("name", "make"), [("a.xlsx", xlsx), ("a.xls", xls)])

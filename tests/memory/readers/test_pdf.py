@@ -1,3 +1,4 @@
+import os
 import textwrap
 
 import pytest
@@ -5,6 +6,7 @@ from fpdf.enums import TextMode
 from PIL import Image
 
 from memory.readers import PasswordNeeded, check_limits, limits
+from memory.readers.pdf import scans
 from projects.errors import Refusal, TooLarge
 from tests.memory.readers.support import names, passages, reading, table_of, text_of
 from tests.support.files import DELIVERY, REPORT, SCAN, STAFFING, pdf, scan
@@ -88,6 +90,26 @@ def test_a_table_over_two_pages_is_one_table(repeat):
     assert (last.page, last.text.split("\n")[0]) == (2, "Item | Count")
 
 
+@pytest.mark.parametrize("cost", ["12", "High"])
+@pytest.mark.parametrize("repeat", [0, 1])
+def test_a_row_that_a_page_break_cuts_is_one_row(repeat, cost):
+    header = ["Ref", "Risk", "Cost"]
+    first = [header, ["R-1", "Floods", cost], ["R-2", "The tents may", cost]]
+    second = [
+        *[header] * repeat,
+        ["", "come late", ""],
+        ["R-3", "Fire", cost],
+        ["R-4", "Rats", cost],
+    ]
+    found = table_of("a.pdf", pdf(table(first), table(second)))
+    assert [row[1] for row in found.rows] == ["Floods", "The tents may come late", "Fire", "Rats"]
+
+
+def test_another_table_at_the_top_of_a_page_is_not_the_rest_of_the_last():
+    staff = [["Name", "Shift", "Post"], ["Ann", "Night", "Gate"], ["Bob", "Day", "Store"]]
+    assert len(reading("a.pdf", pdf(table(STOCK), table(staff))).tables) == 2
+
+
 def test_what_was_typed_into_a_form_is_read():
     form = b"""%PDF-1.4
     1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]>>>> endobj
@@ -112,9 +134,12 @@ def test_a_footnote_mark_is_not_a_digit():
 @pytest.mark.parametrize("turn", [92, 180])
 def test_a_scan_is_read_whichever_way_up(turn):
     assert " ".join(text_of("a.pdf", pdf(scan(DELIVERY, turn))).split()) == DELIVERY
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
-def test_a_garbled_text_layer_gives_way_to_the_picture():
+def test_a_garbled_text_layer_gives_way_to_the_picture(monkeypatch):
+    monkeypatch.setattr(scans, "_LONG_SIDE", 700)  # quicker
+
     def draw(document):
         document.image(scan(DELIVERY), 0, 40, 210)
         with document.local_context(text_mode=TextMode.INVISIBLE):

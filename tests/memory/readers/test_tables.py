@@ -109,6 +109,7 @@ def test_times_months_and_truths():
     [
         (["01/02/2024", "03/04/2024"], "could be 2024-02-01 or 2024-01-02"),
         (["1.234", "5.678"], "could be 1.234 or 1234"),
+        (["2009/10", "2010/11"], "a month or two years"),
         (["1,5", "2.5"], "written differently"),
         (["13/01/2024", "01/13/2024"], "written differently"),
         (["$5", "€6"], "different units"),
@@ -124,7 +125,8 @@ def test_a_column_in_doubt_stays_text_and_the_warning_says_why(cells, cause):
 
 
 @pytest.mark.parametrize(
-    "cell", ["00123", "4111111111111111", "+442079460000", "1.2.10", "AMD64", "5²", "NA"]
+    "cell",
+    ["00123", "4111111111111111", "+442079460000", "1.2.10", "10.10.10.100", "AMD64", "5²", "NA"],
 )
 def test_a_label_is_not_taken_for_a_number(cell):
     assert column(cell, cell) == (Column("Value"), [cell, cell], "")
@@ -193,6 +195,11 @@ def test_an_unclosed_quotation_mark_swallows_no_rows():
     found = reading("a.csv", 'Item,Count\n"Tent,3\nRope,4\nPeg,5\n')
     assert [row[1] for row in found.tables[0].rows] == [3, 4, 5]
     assert "line 2" in found.warning
+
+
+def test_a_backslash_escapes_a_quotation_mark_only_where_it_must():
+    assert table_of("a.csv", 'A,B\n"Say \\"hi\\", go",2\n').rows == [['Say "hi", go', 2]]
+    assert table_of("a.csv", 'A,B\n"C:\\",2\n').rows == [["C:\\", 2]]
 
 
 def test_too_many_cells_are_refused(monkeypatch):

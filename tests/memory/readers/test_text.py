@@ -38,7 +38,9 @@ def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
     ("text", "encoding"),
     [
         ("tea,£3.50\ncoffee,£4.10", "cp1252"),
-        ("Jméno;Město\nJiří;Plzeň", "cp1250"),
+        ("Item,Price\nTea,£3.50\nCoffee,£4.10\nBread,£1.20", "cp1252"),
+        ("Name;Betrag\nMüller;3,50 €\nStraße;4,00 €", "cp1252"),
+        ("Имя;Город\nИван;Москва", "cp1251"),
         ("名前,住所\n髙橋,名古屋", "cp932"),
     ],
 )
@@ -46,8 +48,16 @@ def test_a_few_letters_are_enough_to_tell_the_encoding(text, encoding):
     assert text_of("a.log", text.encode(encoding)) == text
 
 
-def test_one_bad_byte_does_not_garble_the_rest():
-    assert text_of("a.log", (LETTER * 5).encode() + b"\xff!") == LETTER * 5 + "\ufffd!"
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("£3.50", "cp1252"), ("Tea is £3.50.", "cp1252"), ("Jiří žije ve městě Plzeň.", "cp1250")],
+)
+def test_prose_may_be_in_more_encodings(text, encoding):
+    assert text_of("a.txt", text.encode(encoding)) == text
+
+
+def test_a_page_is_read_in_the_encoding_that_it_declares():
+    assert text_of("a.html", "<meta charset=iso-8859-2>Łódź".encode("iso-8859-2")) == "Łódź"
 
 
 def test_a_coloured_log_is_text_and_a_program_is_not():
@@ -84,6 +94,11 @@ def test_a_web_page_without_the_site_around_it():
     ]
 
 
+def test_markup_that_changes_what_a_figure_means():
+    page = "<ol><li value=7>Pay <del>$10</del> $8 for 10<sup>-3</sup> g<li>Sign</ol>"
+    assert text_of("a.html", page) == "7. Pay $8 for 10^-3 g\n8. Sign"
+
+
 def test_a_web_table_with_merged_cells_inside_a_layout_table():
     table = table_of(
         "a.html",
@@ -115,6 +130,11 @@ def test_an_email_with_its_attachments():
     assert (second.heading, second.text) == ("Café stock › Attachment: report.pdf", DELIVERY)
     assert (forwarded.page, forwarded.text[-16:]) == (None, "Soup on Fridays.")
     assert "setup.exe was not read" in reading("a.eml", bytes(message)).warning
+
+
+@pytest.mark.parametrize("sender", ["a@", '"', "a:;b"])
+def test_a_malformed_address_does_not_cost_the_email(sender):
+    assert text_of("a.eml", f"From: {sender}\n\nSoup.") == f"From: {sender}\n\nSoup."
 
 
 def test_emails_within_emails_end_at_a_limit():
