@@ -16,7 +16,8 @@ LONGEST_VALUE = 100
 LONGEST_RELATION = 60
 
 _DOUBT = regex.compile(
-    r"\?|n['’]t\b|\b(?:may|might)\b|\bno\b|^No\b(?!\.)|(?i:\b(?:not|never|neither|nor|cannot|could"
+    rf"\?|n['’]t\b|\b(?:may|might)\b|\bno\b(?! longer (?:the )?(?i:{TITLES}) of )|^No\b(?!\.)"
+    r"|(?i:\b(?:not|never|neither|nor|cannot|could"
     r"|would|should|if|unless|whether|den(?:y|ies|ied)|rumou?r\w*|reportedly|alleged\w*|claim(?:s|ed)"
     r"|(?:plans?|planned|intends?|aims?|failed|refused|declined|subject) to"
     r"|propos(?:es?|ed|al)|considering|believe[sd]?|thinks?|thought|speculat\w+|false(?:ly)?|untrue"
@@ -37,15 +38,27 @@ _DEPARTURE = regex.compile(
     r"\b(?:resign|retir|step\w* down|die[sd]|death|fire[sd]|sack|oust|quit|le(?:ft|av)"
     r"|succe|replac)"
 )
-_YEAR = regex.compile(r"\b(?:1[89]|20)\d\d\b")
+_UNDONE = regex.compile(
+    r"\b(?:and|but) (?:(?:he|she|it|was|later|then|has|since) )*"
+    r"(?:resigned|retired|left|stepped down|died|fired|declined|withdrew|(?:back )?to \p{Lu})"
+)
+# What is said of a predecessor, or of someone's earlier post, casts no doubt on the news.
+_BY_THE_WAY = regex.compile(
+    rf"(?<={relations.SUCCEEDS}), who [^,]*(?:,(?= as )|(?=[.,]))"
+    r"|, (?:who was )?(?:previously|formerly) (?!known|called)[^,]*,"
+)
+_YEAR = regex.compile(r"(?<!(?i:founded|established) in )\b(?:1[89]|20)\d\d\b")
 _MAIN_CLAUSE = regex.compile(r"(?:[^,;]*\b(?:announce[sd]|confirm(?:s|ed)|said)(?: that)? |The )?")
 _BODY = "company|firm|group|business|organi[sz]ation"
+_BARE_POSSESSIVE = regex.compile(rf"(?<=(?<!['‘])[{SUBJECT}{OBJECT}])['’](?= )")  # "Mills' chief"
+_TRADES = ("makes", "manufactures", "produces", "builds", "sells", "employs")
 _ANAPHOR = regex.compile(
     r"(?i)^(?:(?P<person>he|she|(?P<owns>his|her))|it|(?P<owns>its)|the (?P<noun>(?-i:\p{Ll}+)))\b"
 )
 _IS_A_BODY = regex.compile(
     rf"(?i)(?:{TITLES}) (?:of|at) {SUBJECT}|{SUBJECT}.* (?:appointed|named) "
 )
+_BRINGS_IN_ANOTHER = regex.compile(r" (?:acquire[sd]|bought|buys|owns|invested in) \p{Lu}")
 _IS_A_PERSON = regex.compile(rf"(?i){SUBJECT}[^.]{{0,40}} (?:{TITLES}) (?:of|at) ")
 
 
@@ -78,6 +91,7 @@ class Text:
     def __init__(self, text: str, heading: str = "", date: str = "") -> None:
         text = text.replace(SUBJECT, " ").replace(OBJECT, " ")
         self.sentences = sentences.split(text)
+        self._gists = [_BY_THE_WAY.sub("", each) for each in self.sentences]
         # Less headings, labels and dates, whose capitals say nothing of what is a name.
         self.prose = [each for each in self.sentences if _PROSE.match(each)]
         self._flowing, self._heading, self._date = sentences.flowing(text), heading, date
@@ -89,7 +103,7 @@ class Text:
         if not (quote and quote in self._flowing and is_name(subject)):
             return []
         for number, sentence in enumerate(self.sentences):
-            if (quote in sentence or sentence in quote) and not _DOUBT.search(sentence):
+            if (quote in sentence or sentence in quote) and not _DOUBT.search(self._gists[number]):
                 claims = self._in_sentence(number, subject, relation, target)
                 if claims:
                     return claims
@@ -100,23 +114,26 @@ class Text:
         within = [name.written for name in names.spot(f"of {target}")]
         for other in dict.fromkeys(filter(is_name, map(self._as_written, [*within, target]))):
             for ends in ((subject, other), (other, subject)):
-                if claims := list(self._one_valued(number, *ends)):
+                if claims := list(self._one_valued(number, *ends, wording=relation)):
                     return claims
         items = filter(None, map(self._as_written, _items(target)))
         found = (self._many_valued(number, subject, relation, item) for item in items)
         return [claim for claim in found if claim]
 
-    def _one_valued(self, number: int, subject: str, target: str) -> Iterator[Claim]:
+    def _one_valued(self, number: int, subject: str, target: str, wording: str) -> Iterator[Claim]:
         sentence, outline = self.sentences[number], self._outline(number, subject, target)
+        loose = relations.LOOSE_SEAT.search(outline.text)
+        if loose and relations.normalise(wording)[0] == relations.SEAT:
+            outline = outline.replacing(*loose.span(), "based" if loose["state"] else "relocated")
         for relation in relations.named_in(outline.text):
             tries = (
                 (tells, form.search(outline.text)) for tells, form in relations.forms(relation)
             )
             tells, found = next((each for each in tries if each[1]), (Tells.STATE, None))
-            if not found:
+            if not found or (tells is not Tells.END and _UNDONE.search(outline.text, found.end())):
                 continue
             time = Time() if tells is Tells.IN_PASSING else _period(outline, found)
-            if time == Time() and self._is_of_another_time(sentence, found, tells):
+            if time == Time() and self._is_of_another_time(self._gists[number], found, tells):
                 continue
             if tells is Tells.END:
                 time = Time(until=time.until or time.since or self._date)
@@ -130,14 +147,16 @@ class Text:
         if not 0 < len(wording) <= LONGEST_RELATION:
             return None
         outline = self._outline(number, subject, target)
-        found = relations.open_form(wording).search(outline.text)
+        tries = (form.search(outline.text) for form in relations.open_forms(wording))
+        found = next(filter(None, tries), None)
         if not found:
             return None
-        relation = found["relation"].lower()
+        relation, target = found["relation"].lower(), target + (found["rest"] or "")
         is_entity = is_name(target) and relation not in ("is", "was", "are", "were")
         if relations.holds_one_value(relations.normalise(relation)[0]):
             return None  # in a wording that does not settle it
-        if _FUTURE.search(found[0]) or not (is_entity or self._is_surely_a_name(subject)):
+        is_named = is_entity or relation in _TRADES or self._is_surely_a_name(subject)
+        if _FUTURE.search(found[0]) or not is_named:
             return None
         claim = Claim(subject, relation, target, is_entity, self.sentences[number])
         return self._dated(claim, _period(outline, found))
@@ -180,15 +199,18 @@ class Text:
     def _outline(self, number: int, subject: str, target: str) -> Outline:
         if names.key(subject) == names.key(target):
             return Outline("", [])
-        marked = self.sentences[number]
+        marked = self._gists[number]
         ends = sorted([(subject, SUBJECT), (target, OBJECT)], key=lambda end: -len(end[0]))
         for name, mark in ends:  # the longer first, since "Acme Labs" contains "Acme"
             marked = regex.sub(naming(name), mark, marked)
-        outline = Outline.of(self._with_short_name(marked, subject))
+        outline = Outline.of(_BARE_POSSESSIVE.sub("'s", self._with_short_name(marked, subject)))
         anaphor = _ANAPHOR.match(outline.text)
-        if anaphor and SUBJECT not in marked and self._refers_to(subject, anaphor, number):
+        if anaphor and SUBJECT not in marked and self._refers_to(subject, anaphor[0], number):
             mark = f"{SUBJECT}'s" if anaphor["owns"] else SUBJECT
-            return outline.opening_with(mark, anaphor.end())
+            return outline.replacing(0, anaphor.end(), mark)
+        post = SUBJECT not in outline.text and relations.UNOWNED.search(outline.text)
+        if post and self._refers_to(subject, "it", number):
+            return outline.replacing(post.end(), post.end(), f" of {SUBJECT}")
         return outline
 
     def _with_short_name(self, marked: str, subject: str) -> str:
@@ -199,7 +221,7 @@ class Text:
             return marked
         return regex.sub(rf"(?<!\w|\p{{Lu}}\w* )(?:{words})(?!\w| \p{{Lu}})", SUBJECT, marked)
 
-    def _refers_to(self, subject: str, anaphor: regex.Match[str], number: int) -> bool:
+    def _refers_to(self, subject: str, words: str, number: int) -> bool:
         """Whether "She" or "The company" means the subject: what the text was last about."""
         for sentence in reversed(self.sentences[:number]):
             marked = self._with_short_name(regex.sub(naming(subject), SUBJECT, sentence), subject)
@@ -209,8 +231,12 @@ class Text:
         else:
             before = SUBJECT if regex.search(naming(subject), self._heading) else ""
         is_topic = before.removeprefix("The ").startswith(SUBJECT)
+        anaphor = _ANAPHOR.match(words)
+        assert anaphor
         if anaphor["person"]:
             return is_topic and not _IS_A_BODY.search(before)
+        if _BRINGS_IN_ANOTHER.search(before):
+            return False
         noun = anaphor["noun"]
         if noun and not regex.fullmatch(_BODY, noun):
             return is_topic and bool(regex.search(rf" (?:is|was) (?:an?|the) .*\b{noun}\b", before))

@@ -13,7 +13,7 @@ from django.utils import timezone
 from projects.errors import Refusal
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = (
+MONTH = (
     r"(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?"
 )
@@ -22,7 +22,7 @@ _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)"
 _WEEKDAY = r"(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? )?"
 _MONTH_OR_DAY = (
     rf"{_WEEKDAY}(?:{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)|(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}"
-    rf"|(?P<either>\d\d?/\d\d?)/{_YEAR}|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: {_DAY})?),? {_YEAR})"
+    rf"|(?P<either>\d\d?/\d\d?)/{_YEAR}|(?:{_DAY} (?:of )?{MONTH}|{MONTH}(?: {_DAY})?),? {_YEAR})"
 )
 DATE = rf"(?i:{_MONTH_OR_DAY}|{_YEAR})(?!\w|[.,]\d)"
 _DATE = regex.compile(DATE)

@@ -84,8 +84,10 @@ class Outline:
                 times.append(Time(since, until, *kinds, place=len(text)))
         return cls((text + marked[position:]).replace("’", "'"), times)
 
-    def opening_with(self, mark: str, length: int) -> "Outline":
-        """With a mark in place of the first `length` characters."""
-        shift = len(mark) - length
-        times = [time._replace(place=time.place and time.place + shift) for time in self.times]
-        return Outline(mark + self.text[length:], times)
+    def replacing(self, start: int, end: int, words: str) -> "Outline":
+        shift = len(words) - (end - start)
+        times = [
+            time._replace(place=time.place + shift) if time.place >= end else time
+            for time in self.times
+        ]
+        return Outline(self.text[:start] + words + self.text[end:], times)

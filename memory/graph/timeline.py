@@ -5,7 +5,7 @@ It starts afresh from the statements each time, so the order in which they came 
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import attrgetter
 from uuid import UUID
 
@@ -55,6 +55,11 @@ class Tenure:
     @property
     def is_announced(self) -> bool:
         return any(each.is_announcement for each in self.statements)
+
+    @property
+    def is_history(self) -> bool:
+        """Told only in hindsight, from its start to its end."""
+        return all(each.since and "" < each.until <= each.learnt for each in self.statements)
 
     def take(self, statement: Statement) -> None:
         self.statements.append(statement)
@@ -140,7 +145,7 @@ def _may_be_later(tenure: Tenure, statement: Statement) -> bool:
 
 
 def _place_undated(undated: list[Statement], tenures: list[Tenure]) -> None:
-    """What has no date is taken to be older than what has, unless it is news.
+    """What has no date is taken to be older than what has, unless it is news, or that is history.
 
     Undated news closes undated facts on the day it was learnt. Against dates it decides nothing.
     """
@@ -155,9 +160,15 @@ def _place_undated(undated: list[Statement], tenures: list[Tenure]) -> None:
     for tenure in floating:
         if old and tenure.is_announced:
             tenure.since = min(each.learnt for each in tenure.statements if each.is_announcement)
-    first = min((each for each in tenures if each.since), key=lambda each: each.since, default=None)
-    if first:
-        for tenure in old:
+    dated = sorted((each for each in tenures if each.since), key=attrgetter("since"))
+    history = list(takewhile(attrgetter("is_history"), dated))
+    first = next((each for each in dated if each not in history), None)
+    floor = max((each.until for each in history), default="")
+    if first and first.since <= floor:  # they leave no gap for it
+        first, floor = dated[0], ""
+    for tenure in old:
+        tenure.since = floor
+        if first:
             tenure.close(first)
 
 

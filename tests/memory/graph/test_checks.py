@@ -50,6 +50,22 @@ def triples(text, fact):
         "Acme is based in Oslo and is led by CEO Tom Berg.",
         "Acme makes pumps. Its chief executive is Tom Berg.",
         "Acme makes pumps, and its CEO is Tom Berg.",
+        "Acme's board has chosen Tom Berg to succeed Ana Ruiz as chief executive.",
+        "Acme has appointed Tom Berg to the role of CEO following a search.",
+        "Acme has appointed former Zed executive Tom Berg as its CEO.",
+        "Acme named Tom Berg CEO, succeeding Ana Ruiz, who plans to retire.",
+        "Acme announced that its new CEO is Tom Berg.",
+        "Ana Ruiz was succeeded by Tom Berg as CEO of Acme in 2024.",
+        "Tom Berg, who was previously CFO, has taken over from Ana Ruiz as Acme's CEO.",
+        "Tom Berg assumed the role of Group CEO at Acme in March.",
+        "Acme (NYSE: ACM) announced that its Board of Directors has named Tom Berg CEO.",
+        "Acme, founded in 2011, confirmed Tom Berg as CEO.",
+        "Tom Berg leads Acme as chief executive.",
+        "As CEO of Acme, Tom Berg oversees 400 staff.",
+        "Acme is run by Tom Berg, its CEO.",
+        "Acme makes pumps. The CEO is Tom Berg.",
+        "Acme makes pumps. Tom Berg is the company's CEO.",
+        "Acme has news. Tom Berg replaces Ana Ruiz as chief executive.",
         "# News\nTom Berg is the chief executive of\nAcme.",
     ],
 )
@@ -83,6 +99,12 @@ def test_every_wording_and_direction_gives_the_same_fact(text):
         "A unit of Acme appointed Tom Berg as CEO.",
         "Acme appointed Tom Berg as CEO after the 2008 crash.",
         "Zed competes with Acme. Its CEO is Tom Berg.",
+        "Acme bought Zed. Its CEO is Tom Berg.",
+        "Acme makes pumps. Zed appointed Tom Berg as its CEO.",
+        "Acme makes pumps. Tom Berg joined Zed and became its CEO.",
+        "Acme makes pumps. Tom Berg is deputy CEO.",
+        "Tom Berg is CEO of Acme for Asia.",
+        "Tom Berg was named CEO of Acme in 2010 and resigned in 2015.",
         "Ana Ruiz is CEO of Acme.",
     ],
 )
@@ -99,6 +121,17 @@ def test_a_chief_whom_the_text_does_not_bear_out_is_dropped(text):
         ("Oslo-based Acme makes pumps.", True),
         ("Acme moved its headquarters from Bergen to Oslo.", True),
         ("Ana Ruiz is CEO of Acme. The company is based in Oslo.", True),
+        ("Headquartered in Oslo, Acme makes pumps.", True),
+        ("Acme is located in Oslo.", True),
+        ("Acme moved from Bergen to Oslo in 2022.", True),
+        ("Acme's head office has moved to Oslo.", True),
+        ("Acme is an Oslo-based maker of pumps.", True),
+        ("Acme is a robotics company with headquarters in Oslo.", True),
+        ("Acme said that it has moved its main office to Oslo.", True),
+        ("Acme makes pumps. The headquarters are in Oslo.", True),
+        ("Acme is a supplier to hospitals based in Oslo.", False),
+        ("Acme is a company with a team based in Oslo.", False),
+        ("Acme moved its head office to Oslo in 2001 and to Bergen in 2010.", False),
         ("Acme moved its headquarters from Oslo to Bergen.", False),
         ("Acme is a subsidiary of Zed based in Oslo.", False),
         ("Acme bought Zed, which is based in Oslo.", False),
@@ -122,7 +155,14 @@ def test_a_seat(text, holds):
         ("Ana Ruiz said Acme is growing.", ("Ana Ruiz", "said", "Acme"), None),
         ("Zed acquired Acme.", ("Acme", "acquired", "Zed"), None),
         ("Acme acquired Zed's factory.", ("Acme", "acquired", "Zed"), None),
-        ("Acme makes the Heron pump.", ("Acme", "recalled", "Heron pump"), None),
+        ("Acme makes the Heron pump.", ("Acme", "recalled", "Heron pump"), "makes"),
+        ("Acme's top product is the Heron.", ("Acme", "has_product", "Heron"), "top product"),
+        ("Acme designs and sells the Heron.", ("Acme", "designs", "Heron"), "designs and sells"),
+        ("Zed Mills' product is the Heron.", ("Zed Mills", "product", "Heron"), "product"),
+        ("Acme is in Oslo, makes the Heron, and grows.", ("Acme", "makes", "Heron"), "makes"),
+        ("Tom Berg moved to Oslo.", ("Tom Berg", "moved to", "Oslo"), "moved to"),
+        ("Acme makes rockets.", ("Acme", "product", "rockets"), "makes"),
+        ("Acme's rival makes the Heron.", ("Acme", "makes", "Heron"), None),
         ("Acme Mills earned £48 million.", ("Acme Mills", "earned", "£48"), None),
         ("Revenue reached £48 million.", ("Revenue", "reached", "£48 million"), None),
         ("Acme hired Tom Berg. Berg worked at Zed.", ("Acme", "worked at", "Zed"), None),
@@ -130,6 +170,11 @@ def test_a_seat(text, holds):
 )
 def test_any_other_relation_must_lead_from_subject_to_object_in_the_text(text, proposed, kept):
     assert triples(text, proposed) == ([(proposed[0], kept, proposed[2])] if kept else [])
+
+
+def test_an_object_is_the_whole_of_its_phrase():
+    found = triples("Acme bought the Zed paper mill in May.", ("Acme", "bought", "Zed"))
+    assert found == [("Acme", "bought", "Zed paper mill")]
 
 
 def test_a_list_of_names_is_a_fact_for_each():
@@ -169,8 +214,10 @@ def test_a_quote_that_is_not_in_the_passage_drops_a_true_fact():
         ("Tom Berg was CEO of Acme from 2010 to 2015.", CHIEF, "2010", "2015"),
         ("Tom Berg stepped down as CEO of Acme in May 2020.", CHIEF, "", "2020-05"),
         ("Tom Berg has resigned as CEO of Acme.", CHIEF, "", "2025-01-09"),
+        ("Tom Berg is no longer the CEO of Acme.", CHIEF, "", "2025-01-09"),
         ("Acme CEO Tom Berg has resigned.", CHIEF, "", "2025-01-09"),
         ("OSLO, 4 March 2024 — Acme has appointed Tom Berg as CEO.", CHIEF, "2024-03-04", ""),
+        ("Acme has news. Tom Berg was named CEO on 1 June 2024.", CHIEF, "2024-06-01", ""),
         ("Acme was founded in 1990 and is based in Oslo.", SEAT, "2025-01-09", ""),
         ("Acme, founded in 1990, is based in Oslo.", SEAT, "2025-01-09", ""),
         ("Founded in 1990, Acme is based in Oslo.", SEAT, "2025-01-09", ""),
@@ -207,31 +254,8 @@ def test_a_date_survives_being_spoken(day):
         assert dates.parse(dates.spoken(period)) == period
 
 
-WORDS = st.sampled_from(
-    [
-        *[
-            "Acme",
-            "Tom",
-            "Berg",
-            "is",
-            "CEO",
-            "of",
-            "the",
-            "in",
-            "2020",
-            ",",
-            ".",
-            "(",
-            ")",
-            '"',
-            "*",
-            "|",
-            "-",
-            "\\",
-        ],
-        "\n",
-    ]
-)
+PIECES = 'Acme Tom Berg is CEO of the in 2020 , . ( ) " * | - \\'
+WORDS = st.sampled_from([*PIECES.split(), "\n"])
 PHRASES = st.lists(WORDS | st.text(max_size=3), max_size=12).map(" ".join)
 
 
