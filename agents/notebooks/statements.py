@@ -3,9 +3,10 @@
 Notes are people's own sentences, since small models garble what they put in other words.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import regex
 
 from agents.wording import SENTENCE
 from memory.notebooks import gist
@@ -15,23 +16,27 @@ MAX_LENGTH = 600  # characters of one statement
 PASTED_LENGTH = 4000  # a longer message is material to work on
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
+def _pattern(source: str) -> regex.Pattern[str]:
+    return regex.compile(source, regex.IGNORECASE)
 
 
 _OFF_THE_RECORD = _pattern(
     r"\boff the record\b|\b(?:do not|don['’]t) (?:remember|note|record) th[ia]"
 )
-_CODE_OR_QUOTATION = re.compile(r'(?s:(```|~~~|""").*?(?:\1|\Z))|^[ \t]*[>|].*', re.MULTILINE)
-_LONG_QUOTATION = re.compile(r'["“][^"“”\s]+(?:\s[^"“”\s]+){8,200}["”]')
-_BULLET = re.compile(r"^(?:[-*•#]+|\d{1,3}[.)])\s+")
+_CODE_OR_QUOTATION = regex.compile(r'(?s:(```|~~~|""").*?(?:\1|\Z))|^[ \t]*[>|].*', regex.MULTILINE)
+_LONG_QUOTATION = regex.compile(r'["“][^"“”\s]+(?:\s[^"“”\s]+){8,200}["”]')
+_BULLET = regex.compile(r"^(?:[-*•#]+|\d{1,3}[.)])\s+")
 _NOTE_THIS = _pattern(
     r"(?:(?:can|could|will|would) you )?(?:please |just )?(?:a |one more )?(?:quick )?"
-    r"(?:remember|note(?=[:,]| (?:th\w+|for|down|our|my|we)\b)|(?:take|make a) note|make sure|"
+    r"(?:remember|memori[sz]e|(?:save|store|record) this(?: \w+)?(?=:)|important(?=:)|"
+    r"merke? dir|merkt euch|recuerda(?: que)?|retiens(?: que)?|ricorda(?: che)?|запомни|"
+    r"note(?=[:,]| (?:th\w+|for|down|our|my|we)\b)|(?:take|make a) note|make sure|"
     r"(?:keep|bear) in mind|here(?: is|['’]s) (?:a fact|something to \w+)|"
     r"(?:do not|don['’]t) forget|reminder|fyi|for the record|for your information|heads up|"
-    r"for future reference|(?:just )?so you know|(?:tell|remind) (?:the team|everyone|the council)|"
-    r"(?:what )?(?:I want you to|you should) (?:know|remember)(?: is)?)"
+    r"for future reference|(?:just )?(?:so|to let) you know|"
+    r"let me tell you|(?:tell|remind) (?:the team|everyone|the council)|"
+    r"(?:what )?(?:I(?: want| need|(?: would|['’]d) like) you to|you should)"
+    r" (?:know|remember)(?: is)?)"
     r"(?: down| this| the following)?(?: for (?:later|the future|the team|this project))?"
     r"(?: that| to)?\b[\s:,.–—-]*"
 )
@@ -42,13 +47,23 @@ _SMALL_TALK = _pattern(
     r"\s*[,:.!–—-]+\s*|(?:and|also|but|so|then|please) (?!far)"
 )
 _ASKING = (
-    r"(?:who|whose|what|which|where|when|why|how|is|are|was|were|am|does|did|do(?! not)|can|could|"
-    r"should|would|(?:will|may|have|has) (?:I|we|you|it|the|they))\b(?!['’]t)"
+    r"(?:who|whose|what|which|where|when|why|how|is|are|was|were|am I|does|did|do(?! not)|can|"
+    r"could|should|would|(?:will|may|have|has) (?:I|we|you|it|the|they))\b(?!['’]t)"
 )
 _QUESTION = _pattern(rf"{_ASKING}(?!(?<=when).*,)")
-_BEFORE_A_QUESTION = _pattern(
-    rf"(?:given that |since |as |because )?(.+?)(?:[,;:]| [–—-]) (?:so |and |but )?({_ASKING}.*\?)"
+_BEFORE_A_REQUEST = _pattern(
+    r"(?:given that |since |as |because )?(?P<told>.+?)(?:(?:[,;:]| [–—-]) (?:so |and |but )?| so )"
+    rf"(?P<asked>{_ASKING}.*\?|¿.*|(?:please (?!remember|note)|(?:plan|suggest|recommend|write|"
+    r"draft|help|give|tell) (?:an?|the|me|us) ).*)"
 )
+_AFTER_A_REQUEST = _pattern(
+    r"(?P<asked>.+?)(?:,? (?:given|considering|(?:and |but |(?<=, ))(?:remember|note|"
+    r"(?:keep|bear)(?:ing)? in mind)) that|"
+    r"(?:,? (?:because|since)|[,;]| [–—-])(?= (?:our|my|we) )|(?<!^why.*) because|;"
+    r"|(?<=^(?:help (?:me|us) )?(?:plan|organi[sz]e|suggest|recommend) .*):"
+    r"| (?=\((?:our|my|we) )) ?\(?(?P<told>[^?]+?)\)?[.?]?"
+)
+_WANTS_NO_REPLY = _pattern(r"(?:just |simply )?(?:acknowledge|confirm\W*$|(?:reply|say)\b.*\bok)")
 _COPULA = r"\b(?:is|are|was|were|has|have|will|must|should|can)\b"
 _IS_THE_SUBJECT = (  # what follows "Plan" in "Plan B is cancelled", or "Work" in "Work starts at 9"
     r"(?:[ -](?!that|which|wh|how)\w+){0,3} "
@@ -78,14 +93,23 @@ _NO_FACT = _pattern(
     r"I (?:do not|don['’]t) (?:know|understand)|I have a question)\b|if [^,]*$"
 )
 _REPORTED = _pattern(
-    r"\baccording to\b|\b(?:document|report|file|pdf|memo|contract|passage|text|slide|page \d+|"
-    r"you)s? (?:says?|said|states?|stated|mentions?|mentioned|reads|wrote)\b"
+    r"\baccording to (?!(?:our|my) )|"
+    r"\b(?:document|report|file|pdf|memo|contract|passage|text|slide|page \d+|you)s?"
+    r" (?:says?|said|states?|stated|mentions?|mentioned|reads|wrote)\b"
 )
 _LEANS_BACK = _pattern(
     r"(?:(?:no|actually|correction|sorry|wrong)\W+)*"
     r"(?:it|its|he|his|she|her|they|their|(?:that|this)(?= is| was|['’]s))\b|no[,:]"
 )
-_ABOUT_ONESELF = _pattern(r"I(?: am|['’]m) ")
+_IS_TERSE = _pattern(r"I(?: am|['’]m) |\w+: \w")  # "I'm vegan", "Codename: Heron"
+_DECLARES = _pattern(
+    rf"(?:we|our|my) |(?:the )?\S+(?: (?!(?:an?|the|that|wh\w+|how|if) )\S+){{0,7}} {_COPULA} "
+)
+_CALLS_FOR_HELP = _pattern(
+    r"n['’]t\b|\b(?:not|cannot|too|broke|crash|error|fail|bug|wrong|problem|issue|trouble|stuck|"
+    r"slow|down|lost|missing|late|worr|need|want|look|try|wonder|unsure|question|task|should)"
+    r"(?:n|e?s|ed|ing|ied)?\b"
+)
 _HAS_A_VERB = _pattern(rf"{_COPULA}|\w['’]\w|[\d:=]|[.!。]$|\s\w+(?:s|ed)\s")
 
 
@@ -98,7 +122,7 @@ class Statement(NamedTuple):
 class Said(NamedTuple):
     statements: list[Statement]
     requests: list[str]
-    wants_only_noting: bool  # "Remember that …", as against "My script crashes."
+    wants_only_noting: bool  # "Our budget is 40k.", as against "My script crashes."
 
 
 def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Said:
@@ -106,18 +130,21 @@ def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Sai
     statements: list[Statement] = []
     requests: list[str] = []
     is_material, follows_a_statement = len(message) > PASTED_LENGTH, False
-    is_explicit = False
+    is_explicit = is_asking = False
     for written in [] if _OFF_THE_RECORD.search(message) else _sentences(message):
         sentence, is_flagged, addressee = _bare(written, names)
-        is_explicit |= is_flagged or bool(re.match(r"(?i)correction\b", sentence))
+        is_explicit |= is_flagged or bool(regex.match(r"(?i)correction\b", sentence))
+        is_asking |= sentence.endswith("?")
         if is_material and not is_flagged:
             continue
-        if (both := _BEFORE_A_QUESTION.fullmatch(sentence)) and not _asks(both[1]):
-            sentence = both[1]
-            requests.append(both[2])
+        if both := _both(sentence, is_flagged=is_flagged):
+            sentence = both["told"]
+            requests.append(both["asked"])
         text = ""
-        if _asks(sentence, is_flagged=is_flagged):
-            requests.append(re.split(r":(?:\s|$)", sentence)[0])
+        if _WANTS_NO_REPLY.match(sentence) and statements:
+            is_explicit = True
+        elif _asks(sentence, is_flagged=is_flagged):
+            requests.append(regex.split(r":(?:\s|$)", sentence)[0])
             is_material |= bool(_HANDS_OVER.search(sentence))
         elif _REPORTED.search(sentence):
             is_material |= sentence.endswith(":")
@@ -129,7 +156,24 @@ def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Sai
             statements.append(Statement(text, is_standing, addressee if is_standing else ""))
     is_explicit |= any(statement.is_standing for statement in statements)
     kept = list(dict.fromkeys(statements))[:MAX_STATEMENTS]
-    return Said(kept, requests, is_explicit and not (requests or is_material or "?" in message))
+    has_more = is_material or is_asking or bool(requests)
+    return Said(kept, requests, not has_more and (is_explicit or _only_informs(message, kept)))
+
+
+def _only_informs(message: str, statements: list[Statement]) -> bool:
+    """In doubt it is answered, since "Noted" is a poor reply to a request."""
+    is_plain = not any(each.search(message) for each in (_CALLS_FOR_HELP, _CODE_OR_QUOTATION))
+    return is_plain and bool(statements) and all(_DECLARES.match(each.text) for each in statements)
+
+
+def _both(sentence: str, *, is_flagged: bool) -> regex.Match[str] | None:
+    """A statement and a request in one sentence, in either order."""
+    if (both := _BEFORE_A_REQUEST.fullmatch(sentence)) and not _asks(both["told"]):
+        return None if _STANDING.match(sentence) and "?" not in sentence else both
+    both = _AFTER_A_REQUEST.fullmatch(sentence)
+    if both and _asks(both["asked"], is_flagged=is_flagged) and _DECLARES.match(both["told"]):
+        return None if _HANDS_OVER.search(both["asked"]) else both
+    return None
 
 
 def _sentences(message: str) -> list[str]:
@@ -142,7 +186,9 @@ def _bare(sentence: str, names: Sequence[str]) -> tuple[str, bool, str]:
     """Without "Hello Ada, remember that"; whether it asks to be remembered; and of whom."""
     sentence, is_flagged, addressee = _BULLET.sub("", sentence), False, ""
     for name in names:
-        if lead := re.match(rf"(?i)(?:(?:hi|hey|hello|dear) )?{re.escape(name)}[,:] ", sentence):
+        if lead := regex.match(
+            rf"(?i)(?:(?:hi|hey|hello|dear) )?{regex.escape(name)}[,:] ", sentence
+        ):
             sentence, addressee = sentence[lead.end() :], name
     while lead := _NOTE_THIS.match(sentence) or _SMALL_TALK.match(sentence):
         is_flagged |= lead.re is _NOTE_THIS
@@ -153,7 +199,7 @@ def _bare(sentence: str, names: Sequence[str]) -> tuple[str, bool, str]:
 
 
 def _asks(sentence: str, *, is_flagged: bool = False) -> bool:
-    if sentence.endswith("?") or _QUESTION.match(sentence):
+    if sentence.endswith(("?", "か。", "吗。")) or (_QUESTION.match(sentence) and not is_flagged):
         return True
     is_meant_to_last = is_flagged or _STANDING.match(sentence) or _SETS_A_VALUE.match(sentence)
     return bool(_REQUEST.match(sentence)) and not is_meant_to_last
@@ -163,7 +209,7 @@ def _tells(sentence: str, *, is_flagged: bool) -> bool:
     if _NO_FACT.match(sentence) or sentence.endswith(":"):
         return False
     count, words = len(gist.terms(sentence)), len(sentence.split())
-    if is_flagged or any(each.match(sentence) for each in (_LEANS_BACK, _STANDING, _ABOUT_ONESELF)):
+    if is_flagged or any(each.match(sentence) for each in (_LEANS_BACK, _STANDING, _IS_TERSE)):
         return count > 0
     is_a_sentence = words >= 5 or count >= 6 or (words >= 3 and _HAS_A_VERB.search(sentence))
     return count >= 2 and bool(is_a_sentence)
@@ -175,6 +221,6 @@ def _in_context(sentence: str, earlier: list[Statement], before: str) -> str:
         return sentence
     if earlier and len(earlier[-1].text) <= MAX_LENGTH:
         return f"{earlier.pop().text} {sentence}"
-    names_something = gist.values(sentence) or re.search(r" [A-Z]\w", sentence)
+    names_something = gist.values(sentence) or regex.search(r" [A-Z]\w", sentence)
     context = _sentences(before)[-1:]
     return " ".join([*context, sentence]) if names_something and context else ""

@@ -50,6 +50,8 @@ _CORRECTS = re.compile(
     r"(?<!from )now)\b|, not\b",
     re.IGNORECASE,
 )
+_ADDS = re.compile(r"\b(?:also|as well|too|another)\b", re.IGNORECASE)
+_PLACE = re.compile(r"\b(?:is|are|be|moved?) (?:now )?(?:in|at|to) [A-Z]")
 _MANNER = re.compile(
     r"^(?:(?:always|never|from now on|in future|going forward)\W+(?:\w+ ){0,3})?"
     r"(?:answer|reply|respond|speak|(?:address|call) me)\b|"
@@ -127,6 +129,9 @@ def _names(text: str, other: str) -> list[str]:
 def replaces(newer: str, older: str) -> bool:
     """Whether the newer gives the same thing another value, or corrects what the older says."""
     new, old = _parse(newer), _parse(older)
+    turns_to_a_place = _PLACE.search(newer) and not (_PLACE.search(older) or values(newer))
+    if _ADDS.search(newer) or (turns_to_a_place and old.is_definition):
+        return False
     if new.value and old.value and (new.subject, new.frame) == (old.subject, old.frame):
         # We can ship to Spain and to Italy, but the supplier is either Acme or Borealis.
         is_exclusive = new.is_definition or values(newer) or "from now on" in newer.casefold()
@@ -141,7 +146,10 @@ def replaces(newer: str, older: str) -> bool:
         bool(old.value),
         bool(values(older)),
     )
-    return is_on_the_subject and is_like_for_like and bool(_CORRECTS.search(newer))
+    # A new laptop does not cure an allergy.
+    is_to_the_point = not (old.frame and new.frame) or bool(old.frame & terms(newer))
+    is_relevant = is_on_the_subject and is_like_for_like and is_to_the_point
+    return is_relevant and bool(_CORRECTS.search(newer))
 
 
 class _Parts(NamedTuple):

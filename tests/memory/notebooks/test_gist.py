@@ -37,6 +37,12 @@ SAME, REPLACED, APART = (True, False), (False, True), (False, False)
         ("Our budget is 40k.", "The travel budget is now 5k.", APART),
         ("Priya is the deputy manager.", "Priya is the manager.", APART),
         ("Priya is allergic to nuts.", "Priya is now in Berlin.", APART),
+        ("Priya is allergic to nuts.", "Priya has a new laptop.", APART),
+        ("Priya is allergic to nuts.", "Priya is now also allergic to sesame.", APART),
+        ("Priya is our CFO.", "Priya is now in Berlin.", APART),
+        ("The van has 3 seats.", "The van now costs 20k a year.", APART),
+        ("The fair is in Leeds.", "The fair has moved to York.", REPLACED),
+        ("Our budget is 40k euros.", "The budget is now 55k.", REPLACED),
         ("Plan A is cancelled.", "Plan B is cancelled.", APART),
     ],
 )

@@ -164,8 +164,8 @@ def test_the_specs_policy_takes_effect_and_saving_it_again_keeps_the_notes(api, 
     assert BUDGET not in endpoint.calls[-1].text
 
 
-def test_a_message_that_only_asks_to_be_remembered_is_acknowledged(api, project, endpoint):
-    runs = [api.ask(api.thread(project), text) for text in (f"FYI: {BUDGET}", "My van is broken.")]
+def test_a_message_that_only_states_a_fact_is_acknowledged(api, project, endpoint):
+    runs = [api.ask(api.thread(project), text) for text in (BUDGET, "My van is broken.")]
     assert [ACKNOWLEDGE in call.text for call in endpoint.asked("draft")] == [True, False]
     assert [run["abstained"] for run in runs] == [False, True]
 

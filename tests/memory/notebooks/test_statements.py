@@ -30,6 +30,9 @@ def told(message, before=""):
         "Do not order from Acme.",
         'The project\'s codename is "Blue Heron".',
         "Deadline: 14 March",
+        "Codename: Heron",
+        "According to our accountant, the budget is 40k.",
+        "Am Montag ist das Lager geschlossen.",
         "Unser Lager ist in Bremen.",
         "予算は40万円です。",
     ],
@@ -45,6 +48,8 @@ def test_a_statement_is_kept_word_for_word(sentence):
         "what is our budget",
         "Do you remember that the budget is 90k?",
         "予算はいくらですか？",
+        "何が買えますか。",
+        "Summarise this, because it is too long: The depot is in Leeds.",
         "Write a function that is safe for 2 threads.",
         "Write code that is safe.",
         "Remember, what is the budget?",
@@ -85,12 +90,40 @@ def test_questions_requests_and_pasted_text_are_not_facts(message):
             "Note the following:\n- Tom is away.\n- Ann is in charge.",
             ["Tom is away.", "Ann is in charge."],
         ),
+        ("What can we buy, given that our budget is 40k?", ["our budget is 40k"]),
+        ("Plan the move, and remember that Tom is away.", ["Tom is away"]),
+        ("Plan the launch: the budget is 40k.", ["the budget is 40k"]),
+        ("Suggest a venue (our budget is 40k).", ["our budget is 40k"]),
+        ("Our budget is 40k, please plan the move.", ["Our budget is 40k"]),
+        ("El presupuesto es 40k, ¿qué compramos?", ["El presupuesto es 40k"]),
+        ("Remember: what matters is safety.", ["what matters is safety."]),
         ("We buy from Acme. They deliver at 9.", ["We buy from Acme. They deliver at 9."]),
         (f"Summarise this: It rained all day.\nRemember: {BUDGET}", [BUDGET]),
     ],
 )
 def test_the_facts_are_taken_out_of_a_longer_message(message, facts):
     assert told(message) == facts
+
+
+@pytest.mark.parametrize(
+    ("message", "is_only_told"),
+    [
+        (BUDGET, True),
+        ("We use Postgres. Priya is the lead.", True),
+        ("The code is 4471. Can you remember that?", True),
+        ("The code is 4471. Reply with OK.", True),
+        ("Merk dir: Das Lager ist in Bremen.", True),
+        (f"{BUDGET} Any ideas?", False),
+        (f"{BUDGET} Brainstorm ten names for the bakery.", False),
+        ("Our budget is 40k so plan the move.", False),
+        ("My script crashes on empty files.", False),
+        ("We need ten names for the bakery.", False),
+        ("The capital of France is", False),
+        ("Schreibe eine Funktion, die Duplikate entfernt.", False),
+    ],
+)
+def test_only_a_message_that_plainly_asks_for_nothing_goes_unanswered(message, is_only_told):
+    assert take_apart(message).wants_only_noting == is_only_told
 
 
 def test_a_bare_correction_is_kept_with_what_it_corrects():
