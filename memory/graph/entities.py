@@ -1,6 +1,6 @@
 """Keeps one entity for each thing that a project's passages name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID, uuid5
 
@@ -58,11 +58,10 @@ def _resolve(project: UUID, names: Sequence[Name]) -> dict[str, UUID]:
     # Those with an abbreviation first, so that it is never made an entity of its own.
     for name in sorted(names, key=lambda name: not name.aliases):
         own = key(name.written)
-        if own not in entities:
-            new_entities.append(
-                Entity(id=uuid5(project, own), project_id=project, name=name.written)
-            )
-        entity = entities.get(own) or new_entities[-1].id
+        entity = entities.get(own) or _spell_out(name, entities)
+        if entity is None:
+            entity = uuid5(project, own)
+            new_entities.append(Entity(id=entity, project_id=project, name=name.written))
         for each in {own, *map(key, name.aliases)} - entities.keys():
             entities[each] = entity
             new_aliases.append(
@@ -71,3 +70,12 @@ def _resolve(project: UUID, names: Sequence[Name]) -> dict[str, UUID]:
     Entity.objects.bulk_create(new_entities, ignore_conflicts=True)
     Alias.objects.bulk_create(new_aliases, ignore_conflicts=True)
     return entities
+
+
+def _spell_out(name: Name, entities: Mapping[str, UUID]) -> UUID | None:
+    """An entity that was known only by its abbreviation takes the full name, once."""
+    for short in name.aliases:
+        entity = entities.get(key(short))
+        if entity and Entity.objects.filter(id=entity, name=short).update(name=name.written):
+            return entity
+    return None

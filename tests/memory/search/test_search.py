@@ -81,14 +81,14 @@ def test_any_query_is_answered(find, query):
 
 def test_aliases_merge_and_an_entity_goes_with_its_last_mention(api, owner):
     project = api.project()
-    first = api.upload(project, "a.txt", b"We met the World Health Organization (WHO) in Oslo.")
-    api.upload(project, "b.txt", b"A grant came from WHO and from Acme Corp.")
+    api.upload(project, "a.txt", b"A grant came from WHO and from Acme Corp.")
+    visit = api.upload(project, "b.txt", b"We met the World Health Organization (WHO) in Oslo.")
     api.upload(project, "c.txt", b"It was paid by ACME.")
     with owner.scope():
         names = set(Entity.objects.values_list("name", flat=True))
     assert names == {"World Health Organization", "Oslo", "Acme Corp"}
 
-    api.delete(f"documents/{first['id']}/").raise_for_status()
+    api.delete(f"documents/{visit['id']}/").raise_for_status()
     with owner.scope():
         assert set(Entity.objects.values_list("name", flat=True)) == names - {"Oslo"}
         assert not Alias.objects.filter(key="oslo")
