@@ -15,7 +15,7 @@ from memory.search import Mode
 from memory.splitting import PASSAGE_SIZE
 
 FILE_PASSAGES = 500
-EXACT_QUERIES = 200  # an exact search reads the whole project
+EXACT_QUERIES = 100  # an exact search reads the whole project
 
 
 def evaluate(data: Path, limit: int | None, passages: int) -> dict[str, Any]:
