@@ -37,8 +37,9 @@ def reindex(lease: Lease) -> None:
     """One batch; then the job queues again, behind any uploads."""
     with tenant(lease.job.organisation_id):
         corpus = Corpus.objects.filter(id=lease.job.id).first()
-        batch = outdated(corpus.project_id).select_related("passage__document") if corpus else []
-        passages = [entry.passage for entry in batch[:BATCH_SIZE]]
+        waiting = outdated(corpus.project_id) if corpus else Entry.objects.none()
+        batch = waiting.select_related("passage__document")[:BATCH_SIZE]
+        passages = [entry.passage for entry in batch]
         if not passages:
             lease.complete()
             return

@@ -40,7 +40,6 @@ class Encoder:
     activations are scaled for each call, a text's vector never depends on its neighbours."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(

@@ -24,7 +24,9 @@ _JAPANESE = regex.compile(
 )
 _ABBREVIATION = regex.compile(r" \((\p{Lu}[\p{Lu}&]{1,7})\)")
 _SENTENCE_START = regex.compile(r"(?r)(?:\A|[.!?:|•*#\n-])[\s\"“(]*\Z")
-_ENDS_SENTENCE = regex.compile(r"\b\p{Ll}{3,}\.$")
+_NO_TITLE = regex.compile(
+    r"\b\p{Ll}{3,}\.$|^(?:Date|From|To|Re|Subject):"
+)  # a sentence, or a field
 _STOCK_HEADING = regex.compile(
     r"(?i)[\d. ]*(?:abstract|agenda|appendix|background|conclusion|content|discussion|introduction"
     r"|method|next step|note|overview|reference|result|summary|sheet|slide|untitled|)s?[\d. :]*"
@@ -95,7 +97,7 @@ def spot(text: str, heading: str = "") -> list[Name]:
 def _titles(heading: str) -> Iterator[Name]:
     for title in filter(None, heading.split(" › ")):
         bare = _QUALIFIER.sub("", title)
-        is_name = len(bare.split()) <= MAX_TITLE_WORDS and not _ENDS_SENTENCE.search(bare)
+        is_name = len(bare.split()) <= MAX_TITLE_WORDS and not _NO_TITLE.search(bare)
         if is_name and not bare.islower() and not _STOCK_HEADING.fullmatch(bare):
             yield Name(bare, is_subject=True)
             place, comma, _ = bare.partition(", ")

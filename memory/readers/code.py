@@ -3,7 +3,7 @@
 import json
 import re
 
-from memory.readers.decoding import DATA_ENCODINGS, decode
+from memory.readers.decoding import decode
 from memory.readers.draft import Draft
 from memory.readers.reading import Source
 
@@ -12,7 +12,7 @@ _JSON_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 
 
 def read(source: Source, draft: Draft) -> None:
-    text = decode(source.content, DATA_ENCODINGS)
+    text = decode(source.content)
     if source.name.lower().endswith(("json", "jsonl")):
         text = _JSON_ESCAPES.sub(_unescaped, text)
     draft.text(text, is_code=True)

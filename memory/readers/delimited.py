@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import islice
 
 from memory.readers import limits
-from memory.readers.decoding import DATA_ENCODINGS, decode
+from memory.readers.decoding import decode
 from memory.readers.draft import Draft
 from memory.readers.reading import Source
 from memory.readers.tables.cells import Row, meaning
@@ -20,7 +20,7 @@ csv.field_size_limit(limits.MAX_CHARACTERS)
 
 
 def read(source: Source, draft: Draft) -> None:
-    text = decode(source.content, DATA_ENCODINGS)
+    text = decode(source.content)
     if declared := _DECLARATION.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.readers import limits, reader_for
+from memory.readers.decoding import decode
 from projects.errors import Refusal, TooLarge
 from tests.memory.readers.support import names, passages, reading, table_of, text_of
 from tests.support.files import DELIVERY, REPORT, STAFFING
@@ -183,3 +184,17 @@ def test_any_text_is_read_or_refused(name, pieces):
         text = text_of(name, "".join(pieces))
         assert text.strip()
         assert b"\0" not in text.encode()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "row"),
+    [
+        ("cp1252", "Muñoz;Málaga;£3.50"),
+        ("cp1250", "Michał;Wrocław;3,50"),
+        ("cp1253", "Γιώργος;Θεσσαλονίκη;3,50"),
+        ("big5", "林美玲;高雄市;三百五十元"),
+    ],
+)
+def test_a_table_in_a_legacy_code_page_keeps_its_letters(encoding, row):
+    table = "name;city;price\n" + f"{row}\n" * 3
+    assert decode(table.encode(encoding)) == table
