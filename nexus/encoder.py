@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
+from math import ceil
 from pathlib import Path
 from statistics import fmean
 
@@ -13,6 +14,7 @@ from pydantic import TypeAdapter
 from tokenizers import Tokenizer
 
 GRAPH, TOKENIZER, PROMPTS = "encoder.onnx", "tokenizer.json", "prompts.json"
+SIGNATURE_BITS = 1536
 MAX_CHARACTERS = 8000  # far more than the model's tokens spell; the rest need not be tokenised
 FAMILIAR, FOREIGN = 0.27, 0.35  # tokens a byte; to an English model, English is 0.22
 
@@ -55,11 +57,7 @@ class Encoder:
         unrelated = self.embed_documents(UNRELATED)
         # The cosine that means "nothing alike": near 0 for some models, and 0.7 for others.
         self.floor = fmean(float(one @ other) for one, other in combinations(unrelated, 2))
-        self._centre = unrelated.mean(axis=0)
-        width = len(self._centre)
-        # Signatures are stored, and only RandomState promises the same numbers in every release.
-        rotation = np.linalg.qr(np.random.RandomState(0).normal(size=(width, width))).Q
-        self._planes = np.hstack([np.eye(width), rotation]).astype(np.float32)
+        self._planes = _planes(unrelated.mean(axis=0))
 
     def embed_query(self, text: str) -> Vectors:
         """On the caller's thread, so that it never queues behind documents."""
@@ -78,11 +76,21 @@ class Encoder:
         return float(np.interp(density, [FAMILIAR, FOREIGN], [0, 1]))
 
     def signature(self, vector: Vectors) -> str:
-        """Two bits for each dimension. The nearer two vectors are, the fewer bits differ."""
-        sides = np.einsum("i,ij", vector - self._centre, self._planes) > 0  # no BLAS threads
+        """Which side of each plane it lies on. The nearer two vectors are, the fewer bits differ."""
+        sides = np.einsum("i,ij", vector, self._planes) > 0  # no BLAS threads
         return bytes(sides.astype(np.uint8) + ord("0")).decode()
 
     def _embed(self, text: str) -> Vectors:
         ids = self._tokenizer.encode(text[:MAX_CHARACTERS]).ids
         vector: Vectors = self._session.run(None, {"ids": np.array([ids])})[0]
         return vector
+
+
+def _planes(common: Vectors) -> Vectors:
+    """Normals, as columns, that ignore what all texts have in common: it would waste bits."""
+    width = len(common)
+    # Signatures are stored, and only RandomState promises the same numbers in every release.
+    squares = np.random.RandomState(0).normal(size=(ceil(SIGNATURE_BITS / width), width, width))
+    normals = np.hstack(list(np.linalg.qr(squares).Q))[:, :SIGNATURE_BITS]
+    along = common / np.linalg.norm(common)
+    return (normals - np.outer(along, along @ normals)).astype(np.float32)

@@ -1,3 +1,4 @@
+import gc
 import socket
 import warnings
 from contextlib import suppress
@@ -19,5 +20,6 @@ def run(listener: socket.socket) -> None:
         ws_max_size=4096,  # browsers only listen
         timeout_graceful_shutdown=3,
     )
+    gc.freeze()  # or every full collection walks all of Django, in the middle of a request
     with suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has shut down
         uvicorn.Server(config).run(sockets=[listener])

@@ -12,11 +12,6 @@ from projects.models import Project, TenantModel
 from projects.policies import DatabaseRule, isolated
 
 
-class Signature(BitField):
-    def db_type(self, connection: Any) -> str:
-        return "bit varying"  # each encoder has its own length
-
-
 class VacuumedOften(DatabaseRule):
     """A scan can answer from an index alone only for rows that have been vacuumed."""
 
@@ -48,7 +43,7 @@ class Entry(TenantModel):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     encoder = models.BigIntegerField()  # its name's code; only vectors of one encoder compare
     embedding = HalfVectorField()
-    signature = Signature()
+    signature = BitField(length=1536)  # see `Encoder.signature`
     terms = ArrayField(models.BigIntegerField())
     counts = ArrayField(models.SmallIntegerField())
     length = models.SmallIntegerField()

@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db import connection
 
 from memory.graph import names
-from memory.graph.models import Alias, Mention
+from memory.graph.models import Mention
 from memory.search.scoring import Query, Scored
 from memory.terms import terms
 
@@ -31,11 +31,19 @@ DOUBT, GAP, DOUBTED_GAP = 0.2, 0.1, 0.7
 
 # Subjects first, so that a hub still leads to the few passages that are about it.
 _MENTIONS = f"""
-    SELECT entity, passage_id, is_subject, topic
+    SELECT entity, array_agg(passage_id), array_agg(is_subject), array_agg(topic)
     FROM unnest(%s::uuid[]) AS entity, LATERAL (
         SELECT passage_id, is_subject, topic FROM graph_mention WHERE entity_id = entity
         ORDER BY is_subject DESC, passage_id LIMIT {HUB + 1}
     ) AS mention
+    GROUP BY entity
+    HAVING count(*) <= {HUB} OR count(*) FILTER (WHERE is_subject) BETWEEN 1 AND {HUB}
+"""
+
+_SUBJECTS_NAMED = """
+    SELECT key, entity_id FROM graph_alias AS alias
+    WHERE project_id = %s AND key = ANY(string_to_array(%s, ','))
+    AND (SELECT true FROM graph_mention WHERE entity_id = alias.entity_id AND is_subject LIMIT 1)
 """
 
 
@@ -84,12 +92,10 @@ def _below(ceiling: float, score: float) -> float:
 
 
 def _named_by(query: Query) -> dict[int, float]:
-    aliases = Alias.objects.filter(
-        project=query.corpus.project_id,
-        key__in=names.possible_keys(query.text),
-        entity__mentions__is_subject=True,
-    )
-    named = dict(aliases.values_list("key", "entity").distinct())
+    keys = ",".join(names.possible_keys(query.text))  # one parameter is quicker than hundreds
+    with connection.cursor() as cursor:
+        cursor.execute(_SUBJECTS_NAMED, [query.corpus.project_id, keys])
+        named: dict[str, UUID] = dict(cursor.fetchall())
     longest = [key for key in named if not any(f" {key} " in f" {o} " for o in named if o != key)]
     idf = {term.text: term.idf for term in query.terms}
     mentions = _mentions({named[key] for key in longest})
@@ -97,26 +103,26 @@ def _named_by(query: Query) -> dict[int, float]:
     for key in longest:
         subjects = [each.passage for each in mentions[named[key]] if each.is_subject]
         sureness = min(sum(idf.get(term, 0) for term in set(terms(key))) / DISTINCTIVE, 1)
-        if len(subjects) <= HUB:
-            bonuses |= {passage: NAMED * sureness / len(subjects) ** 0.5 for passage in subjects}
+        bonuses |= {passage: NAMED * sureness / len(subjects) ** 0.5 for passage in subjects}
     return bonuses
 
 
 def _links(query: Query, seeds: list[int]) -> Iterator[Link]:
     fields = ("passage", "topic", "entity", "entity__name", "is_subject")
-    starts = list(Mention.objects.filter(passage__in=seeds).values_list(*fields))
+    rows = Mention.objects.filter(passage__in=seeds).values_list(*fields)
+    starts = [row for row in rows if not names.is_abbreviation(row[3])]
     mentions = _mentions({entity for _, _, entity, _, _ in starts})
     asked = set(terms(query.text))
     for seed, topic, entity, name, seed_is_about_it in starts:
         is_asked = asked.issuperset(terms(name))  # then the search has weighed it already
-        if names.is_abbreviation(name) or (is_asked and not seed_is_about_it):
+        if is_asked and not seed_is_about_it:
             continue
         mentioning = mentions[entity]
         subjects = sum(each.is_subject for each in mentioning)
         for other in mentioning:
             if other.topic == topic:
                 continue
-            if other.is_subject and subjects <= HUB:
+            if other.is_subject:
                 strength = subjects**-0.5
             elif len(mentioning) <= HUB:
                 strength = (1 if seed_is_about_it else IN_PASSING) * (len(mentioning) - 1) ** -0.25
@@ -126,10 +132,10 @@ def _links(query: Query, seeds: list[int]) -> Iterator[Link]:
 
 
 def _mentions(entities: Collection[UUID]) -> dict[UUID, list[Mentioning]]:
-    mentions = defaultdict(list)
+    mentions: dict[UUID, list[Mentioning]] = defaultdict(list)
     if entities:
         with connection.cursor() as cursor:
             cursor.execute(_MENTIONS, [list(entities)])
-            for entity, *mention in cursor:
-                mentions[entity].append(Mentioning(*mention))
+            for entity, *columns in cursor.fetchall():
+                mentions[entity] = list(map(Mentioning, *columns))
     return mentions

@@ -23,9 +23,11 @@ OPAQUE = 2.5  # times more for identifiers and languages that the encoder blurs
 
 MAX_LOOKED_UP = 256  # distinct terms of a long query, from its two ends
 MAX_TERMS = 48  # the rarest of those
-POSTINGS = 12_000  # read to propose candidates
-BY_SIGNATURE = 400  # whose vectors are then compared
-CANDIDATES = 80  # from each pass, at the least
+POSTINGS = 8000  # read to propose candidates
+CANDIDATES = 160  # from each pass, at the least
+# Signatures blur the order. So vectors are compared for all that come within some bits of the last
+# place: a few where the best stand out, and many where all are alike.
+BLUR_BITS, MOST_COMPARED = 48, 1200
 
 _SATURATED = f"count * {K1 + 1}::float8 / (count + {K1 * (1 - B)}::float8 + length * %(slope)s)"
 
@@ -47,9 +49,15 @@ _BY_WORDS = f"""{_QUERY}
 _GIVEN = "SELECT unnest(%(given)s::bigint[])"
 
 _GIVEN_OR_NEAR = f"""{_GIVEN} UNION (
+    WITH near AS (
+        SELECT passage_id, signature <~> %(signature)s::bit(1536) AS bits FROM memory_entry
+        WHERE project_id = %(project)s AND encoder = %(encoder)s
+        ORDER BY bits LIMIT {MOST_COMPARED}
+    ), last_place AS (
+        SELECT max(bits) AS bits FROM (SELECT bits FROM near ORDER BY bits LIMIT %(limit)s) AS best
+    )
     SELECT passage_id FROM memory_entry WHERE passage_id = ANY(ARRAY(
-        SELECT passage_id FROM memory_entry WHERE project_id = %(project)s AND encoder = %(encoder)s
-        ORDER BY signature <~> %(signature)s::varbit LIMIT %(by_signature)s
+        SELECT passage_id FROM near, last_place WHERE near.bits <= last_place.bits + {BLUR_BITS}
     ))
     ORDER BY embedding <#> %(vector)s::halfvec LIMIT %(candidates)s
 )"""
@@ -118,7 +126,6 @@ class Query:
             self.terms,
             given=given,
             limit=limit,
-            by_signature=BY_SIGNATURE * self._candidates // CANDIDATES,
             encoder=embedding and code(settings.MODELS.encoder_name),
             vector=embedding and str(embedding.vector),
             signature=embedding and embedding.signature,
@@ -136,7 +143,7 @@ class Query:
         }
         with connection.cursor() as cursor:
             cursor.execute(sql, parameters)
-            return list(cursor)
+            return list(cursor.fetchall())
 
     def _emphasis(self, term: Term) -> float:
         if self.embedding is None:

@@ -59,7 +59,7 @@ def test_a_vector_of_another_encoder_is_never_compared(api, owner):
     project = api.project()
     api.upload(project, "_.txt", QUERY.encode())
     with owner.scope():
-        Entry.objects.update(encoder=code(OTHER_ENCODER), embedding=[1, 0, 0], signature="101")
+        Entry.objects.update(encoder=code(OTHER_ENCODER), embedding=[1, 0, 0])
 
     assert search(api, project, mode="vector") == []
     assert search(api, project) == search(api, project, mode="bm25") != []
