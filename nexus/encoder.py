@@ -76,7 +76,7 @@ class Encoder:
         return float(np.interp(density, [FAMILIAR, FOREIGN], [0, 1]))
 
     def signature(self, vector: Vectors) -> str:
-        """Which side of each plane it lies on. The nearer two vectors are, the fewer bits differ."""
+        """Its side of each plane. The nearer two vectors are, the fewer bits differ."""
         sides = np.einsum("i,ij", vector, self._planes) > 0  # no BLAS threads
         return bytes(sides.astype(np.uint8) + ord("0")).decode()
 
@@ -93,4 +93,4 @@ def _planes(common: Vectors) -> Vectors:
     squares = np.random.RandomState(0).normal(size=(ceil(SIGNATURE_BITS / width), width, width))
     normals = np.hstack(list(np.linalg.qr(squares).Q))[:, :SIGNATURE_BITS]
     along = common / np.linalg.norm(common)
-    return (normals - np.outer(along, along @ normals)).astype(np.float32)
+    return np.array(normals - np.outer(along, along @ normals), dtype=np.float32)
