@@ -1,4 +1,4 @@
-"""Times start-up, pages, search, Stop and real answers, in a home of its own.
+"""Times start-up, pages, Stop and real answers, in a home of its own.
 
     .venv/bin/python -m benchmarks.timings
 
@@ -29,7 +29,6 @@ QUESTIONS = (
     "What did the depot receive?",
     "How many blankets were delivered?",
 )
-PARAGRAPH = "Crate {0} left the quay with rope, lamps and flour, and was signed for at noon. " * 10
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -49,15 +48,6 @@ def stop(api: Api, endpoint: Endpoint) -> float:
     run = api.say(api.thread(team="solo"), "Well?")
     hang.began.wait(60)
     return timed(lambda: (api.create(f"runs/{run}/cancel/"), hang.closed.wait(60)))
-
-
-def library(api: Api, passages: int) -> dict[str, float]:
-    project = api.project()
-    text = "\n\n".join(PARAGRAPH.format(number) for number in range(passages)).encode()
-    return {
-        "upload_to_ready": timed(lambda: api.upload(project, "crates.txt", text)),
-        "search": median(lambda: api.read(f"projects/{project}/search/", q="flour at the quay")),
-    }
 
 
 def thread(api: Api, browser: httpx2.Client, turns: int) -> dict[str, float]:
@@ -88,8 +78,6 @@ def main() -> None:
             browser = httpx2.Client(base_url=hall.url, trust_env=False)
             token = sign_up(browser)
             api = Api(hall.url, token)
-            api.upload(api.project(), "warm-up.pdf", REPORT)
-            figures["passages"] = {count: library(api, count) for count in (300, 3000)}
             figures["turns"] = {count: thread(api, browser, count) for count in (20, 200)}
             figures["slowest_stop_of_10"] = max(stop(api, endpoint) for _ in range(10))
 

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 from tokenizers import Tokenizer
 
+from nexus.lineup import SIGNATURE_BITS
+
 GRAPH, TOKENIZER, PROMPTS = "encoder.onnx", "tokenizer.json", "prompts.json"
-SIGNATURE_BITS = 1536
 MAX_CHARACTERS = 8000  # far more than the model's tokens spell; the rest need not be tokenised
 FAMILIAR, FOREIGN = 0.27, 0.35  # tokens a byte; to an English model, English is 0.22
 

@@ -21,6 +21,7 @@ Tier = Literal["fast", "deep"]
 
 ENDPOINT_PREFIX = "openai:"
 ENCODER = "ibm-granite/granite-embedding-30m-english"
+SIGNATURE_BITS = 1536  # whichever the encoder; see `Encoder.signature`
 PROFILES: dict[str, dict[Tier, str]] = {
     "cpu": {
         "fast": "HuggingFaceTB/SmolLM2-360M-Instruct",

@@ -8,6 +8,7 @@ from django.db import models
 from pgvector.django import BitField, HalfVectorField
 
 from memory.models.passages import Passage
+from nexus.lineup import SIGNATURE_BITS
 from projects.models import Project, TenantModel
 from projects.policies import DatabaseRule, isolated
 
@@ -43,7 +44,7 @@ class Entry(TenantModel):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     encoder = models.BigIntegerField()  # its name's code; only vectors of one encoder compare
     embedding = HalfVectorField()
-    signature = BitField(length=1536)  # see `Encoder.signature`
+    signature = BitField(length=SIGNATURE_BITS)
     terms = ArrayField(models.BigIntegerField())
     counts = ArrayField(models.SmallIntegerField())
     length = models.SmallIntegerField()

@@ -16,6 +16,7 @@ from django.db.models import Sum
 from memory.embeddings import Embedding
 from memory.models import Corpus, Posting
 from memory.terms import code, terms
+from nexus.lineup import SIGNATURE_BITS
 
 K1, B = 1.2, 0.75  # BM25's usual constants
 WORDS = 0.35  # what a passage of usual length gains by having each of the query's terms once
@@ -50,8 +51,8 @@ _GIVEN = "SELECT unnest(%(given)s::bigint[])"
 
 _GIVEN_OR_NEAR = f"""{_GIVEN} UNION (
     WITH near AS (
-        SELECT passage_id, signature <~> %(signature)s::bit(1536) AS bits FROM memory_entry
-        WHERE project_id = %(project)s AND encoder = %(encoder)s
+        SELECT passage_id, signature <~> %(signature)s::bit({SIGNATURE_BITS}) AS bits
+        FROM memory_entry WHERE project_id = %(project)s AND encoder = %(encoder)s
         ORDER BY bits LIMIT {MOST_COMPARED}
     ), last_place AS (
         SELECT max(bits) AS bits FROM (SELECT bits FROM near ORDER BY bits LIMIT %(limit)s) AS best
