@@ -2,8 +2,10 @@
 
 import re
 import time
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import PurePath
+from uuid import UUID
 
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
@@ -13,6 +15,7 @@ from agents.sitting import Outcome, Sitting
 from memory.models import Document
 from memory.search import Hit, search
 from projects.events import Plan
+from projects.models import Project
 from projects.tenancy import tenant
 
 GATHER = Plan(key="gather", kind="gather", title="Search the library")
@@ -34,15 +37,21 @@ def gather(sitting: Sitting) -> Outcome:
     queries = [run.question]
     if sitting.history:  # "And the blankets?" finds little by itself
         queries.append(f"{run.question} {sitting.history[-1].question}")
-    hits = search(run.thread.project, queries, PASSAGES + 1)  # one more shows if there are more
-    related = [hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, run.question)]
-    passages, notices = related[:PASSAGES], []
-    if len(related) > PASSAGES and "summar" in run.question.casefold():
-        notices.append(f"This is written from {PASSAGES} passages, not from whole documents.")
+    evidence = find(run.thread.project, queries, run.documents)
     if unread:
-        notices.append(f"Not wholly searched, because still being read: {unread} of the documents.")
-    found = f"{len(passages) or 'No'} passage{pluralize(len(passages))} found."
-    return Outcome(found, Evidence(passages=passages, notices=notices))
+        evidence.notices.append(
+            f"Not wholly searched, because still being read: {unread} of the documents."
+        )
+    count = len(evidence.passages)
+    return Outcome(f"{count or 'No'} passage{pluralize(count)} found.", evidence)
+
+
+def find(project: Project, queries: Sequence[str], documents: Sequence[UUID] = ()) -> Evidence:
+    """What the library, or these files alone, says to a question: the first of the queries."""
+    hits = search(project, queries, PASSAGES, documents=documents)
+    return Evidence(
+        passages=[hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, queries[0])]
+    )
 
 
 def _is_asked_for(hit: Hit, question: str) -> bool:

@@ -19,6 +19,12 @@ class Team(TenantModel):
     goal = models.TextField(blank=True)
     procedure = models.CharField(choices=Procedure)
     version = models.PositiveIntegerField(default=1)
+    threshold = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text="Below this confidence, the deep model writes the answer again.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -26,6 +26,7 @@ class Roster(BaseModel):
     version: int
     goal: str
     procedure: str
+    threshold: float | None = None  # an admin's, in place of the models' own
     members: list[Member]
 
     @classmethod
@@ -35,6 +36,7 @@ class Roster(BaseModel):
             version=team.version,
             goal=team.goal,
             procedure=team.procedure,
+            threshold=team.threshold,
             members=[Member.model_validate(citizen) for citizen in team.citizens.all()],
         )
 

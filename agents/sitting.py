@@ -54,6 +54,10 @@ class Sitting:
     def citizen(self) -> Member:
         return self.roster[self.step.citizen]
 
+    @property
+    def tier(self) -> Tier:
+        return "deep" if self.step.tier == "deep" else "fast"
+
     def role(self, task: str = "") -> str:
         """How each of the citizen's prompts begins. It seldom changes, so engines can cache it."""
         return "\n\n".join(filter(None, [self.citizen.role_prompt, self.standing, task]))

@@ -3,7 +3,7 @@
 Those rows are a fold over the chronicle: replaying the events rebuilds them exactly.
 """
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 from uuid import UUID, uuid5
 
 from django.db.models import QuerySet
@@ -35,11 +35,24 @@ class Citation(BaseModel):
     passage: str
 
 
+class TracedFigure(BaseModel):
+    """A figure in an answer, and where it comes from."""
+
+    start: int  # `answer[start:end]` spells it
+    end: int
+    text: str
+    origin: Literal["passage", "tool", "user", "note", "calculation"]
+    source: str  # for people: the file and page, and the words or the sum that hold it
+    citation: int | None = None
+
+
 class Reply(BaseModel):
     answer: str
     abstained: bool = False
     confidence: float | None = None
+    calibrated: bool = False  # the confidence is a fitted chance of being right
     citations: list[Citation] = []
+    figures: list[TracedFigure] = []
     notices: list[str] = []
 
 
@@ -51,6 +64,8 @@ class Plan(BaseModel):
     title: str
     citizen: str = ""
     needs: list[str] = []
+    tier: Literal["fast", "deep"] = "fast"  # the model that it uses, and so its queue
+    brief: dict[str, Any] = {}  # what its kind of step must know to begin
 
 
 class Happening(BaseModel):
@@ -79,6 +94,7 @@ class MessagePosted(RunHappening):
     name = "message.posted"
     text: str
     author: UUID | None
+    documents: list[UUID] = []  # the files to keep to; none means the whole library
 
     def apply(self, event: Event) -> None:
         Run.objects.create(
@@ -87,6 +103,7 @@ class MessagePosted(RunHappening):
             seq=event.seq,
             author_id=self.author,
             question=self.text,
+            documents=[str(each) for each in self.documents],
             created_at=event.created_at,
         )
         event.thread.closed_at = None
@@ -153,7 +170,8 @@ class StepPlanned(StepHappening, Plan):
     number: int
 
     def apply(self, event: Event) -> None:
-        Step.objects.create(id=self.step_id, run_id=self.run, **self.model_dump(exclude={"run"}))
+        fields = self.model_dump(mode="json", exclude={"run"})
+        Step.objects.create(id=self.step_id, run_id=self.run, **fields)
 
 
 class StepStarted(StepHappening):

@@ -7,10 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agents.citations import cite, draws_on
-from agents.drafting import Draft, notes_behind
+from agents.drafting import Draft
 from agents.figures import Ledger, figures
 from agents.notebooks.briefing import recollections
 from agents.prompts import build_prompt, clip
+from agents.publishing import notes_behind
 from agents.sitting import Sitting
 from agents.wording import stems
 from nexus.engines.base import Completion

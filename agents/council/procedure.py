@@ -8,9 +8,10 @@ route ──┬── draft ── review ──(revise or reject: revision ─�
 from agents.council import keeper, oracle
 from agents.council.keeper import Review
 from agents.council.oracle import Route
-from agents.drafting import FROM_NOTEBOOK, Draft, reply_from, write
+from agents.drafting import Draft, needs_deeper, task_of, write
 from agents.evidence import GATHER
 from agents.notebooks.briefing import Briefing, brief
+from agents.publishing import FROM_NOTEBOOK, reply_from
 from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from nexus.engines.messages import Message
@@ -36,7 +37,10 @@ def route(sitting: Sitting) -> Outcome:
 
 
 def draft(sitting: Sitting) -> Outcome:
-    written = write(sitting, sitting.role(), sitting.citizen.tier)
+    written = write(sitting, sitting.role(), task_of(sitting))
+    if needs_deeper(sitting, written):
+        sitting.step.tier = "deep"
+        written = write(sitting, sitting.role(), task_of(sitting))
     return Outcome(written.describe(), written)
 
 
@@ -50,7 +54,8 @@ def revise(sitting: Sitting) -> Outcome:
             f"Answer the question again, correctly. If the sources do not say, say so.",
         ),
     ]
-    written = write(sitting, sitting.role(), "deep", afterword)
+    sitting.step.tier = "deep"
+    written = write(sitting, sitting.role(), task_of(sitting), afterword)
     return Outcome(written.describe(), written)
 
 

@@ -48,8 +48,11 @@ def search(
     *,
     mode: Mode = Mode.GRAPH,
     exact: bool = False,
+    documents: Sequence[UUID] = (),
 ) -> list[Hit]:
     """The best passages for any of the texts, which are wordings of one need.
+
+    With `documents`, every passage of those is scored, and no other.
 
     Call it outside a tenant scope: no connection is held while the encoder is waited for.
     """
@@ -66,9 +69,9 @@ def search(
     scores: dict[int, float] = {}
     with _planned(project):
         for query in queries:
-            found = query.best(exact=exact)
+            found = query.best_in(documents) if documents else query.best(exact=exact)
             own = {each.passage: each.score for each in found}
-            own = hops.follow(query, found) if mode == Mode.GRAPH else own
+            own = hops.follow(query, found) if mode == Mode.GRAPH and not documents else own
             scores |= {each: max(score, scores.get(each, score)) for each, score in own.items()}
         best = Passage.objects.filter(id__in=nlargest(limit, scores, key=scores.__getitem__))
         rows = best.values("id", "document", "page", "sheet", "text", name=F("document__name"))

@@ -8,13 +8,14 @@ import math
 from collections.abc import Collection
 from itertools import accumulate
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
 from django.db.models import Sum
 
 from memory.embeddings import Embedding
-from memory.models import Corpus, Posting
+from memory.models import Corpus, Passage, Posting
 from memory.terms import code, terms
 from nexus.lineup import SIGNATURE_BITS
 
@@ -116,6 +117,10 @@ class Query:
         candidates = _EVERY if exact else _GIVEN_OR_NEAR if self.embedding else _GIVEN
         found = self._score(candidates, self._by_words, self._limit)
         return [each for each in found if self.embedding or each.score > 0]
+
+    def best_in(self, documents: Collection[UUID]) -> list[Scored]:
+        within = Passage.objects.filter(project=self.corpus.project_id, document__in=documents)
+        return self._score(_GIVEN, list(within.values_list("id", flat=True)), self._limit)
 
     def score(self, passages: Collection[int]) -> list[Scored]:
         return self._score(_GIVEN, list(passages), len(passages)) if passages else []

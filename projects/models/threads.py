@@ -65,13 +65,16 @@ class Run(TenantModel):
     seq = models.PositiveIntegerField()  # of its message
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     question = models.TextField()
+    documents = models.JSONField(default=list)  # ids of the files that the user picked
     status = models.CharField(choices=Status, default=Status.QUEUED)
     team = models.JSONField(default=dict)  # as it stood when the run began
     prophecy = models.TextField(blank=True)
     answer = models.TextField(blank=True)
     abstained = models.BooleanField(default=False)
     confidence = models.FloatField(null=True)
+    calibrated = models.BooleanField(default=False)
     citations = models.JSONField(default=list)
+    figures = models.JSONField(default=list)
     notices = models.JSONField(default=list)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField()
@@ -123,6 +126,8 @@ class Step(TenantModel):
     title = models.CharField()
     citizen = models.CharField(blank=True)
     needs = models.JSONField(default=list)  # keys of the steps that must be done first
+    tier = models.CharField(default="fast")
+    brief = models.JSONField(default=dict)
     status = models.CharField(choices=Status, default=Status.PENDING)
     summary = models.TextField(blank=True)
     output = models.JSONField(default=dict)
