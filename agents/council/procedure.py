@@ -5,9 +5,9 @@ route ──┬── draft ── review ──(revise or reject: revision ─�
         └── prophecy ─────────────────────────────────────────────────┘
 """
 
-from agents.council import keeper, oracle
+from agents.council import keeper, oracle, routing
 from agents.council.keeper import Review
-from agents.council.oracle import Route
+from agents.council.routing import Route
 from agents.drafting import Draft, needs_deeper, task_of, write
 from agents.evidence import GATHER
 from agents.notebooks.briefing import Briefing, brief
@@ -28,7 +28,7 @@ def opening(roster: Roster) -> list[Plan]:
 
 
 def route(sitting: Sitting) -> Outcome:
-    chosen = oracle.choose_route(sitting)
+    chosen = routing.choose_route(sitting)
     sureness = "" if chosen.confidence is None else f" ({chosen.confidence:.0%} sure)"
     summary = (
         f"A request for {chosen.field}: {sitting.roster[chosen.citizen].name} takes it{sureness}."
@@ -63,7 +63,7 @@ def review(sitting: Sitting) -> Outcome:
     number, chosen = _rounds_reviewed(sitting) + 1, sitting.output_of(ROUTE.key, Route)
     written = sitting.output_of(f"draft-{number}", Draft)
     # A plan's estimates and a program's constants are not claims about the documents.
-    judged = keeper.review(sitting, written, check_figures=chosen.field == oracle.RESEARCH)
+    judged = keeper.review(sitting, written, check_figures=chosen.field == routing.RESEARCH)
     if judged.verdict != "approve" and number <= MAX_REVISIONS:
         then = _round(number + 1, chosen.citizen)
     else:
@@ -90,7 +90,7 @@ def decree(sitting: Sitting) -> Outcome:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")
     is_supported = reply.citations or FROM_NOTEBOOK in reply.notices
     is_question = not sitting.output_of(GATHER.key, Briefing).needs_no_answer
-    is_research = sitting.output_of(ROUTE.key, Route).field == oracle.RESEARCH
+    is_research = sitting.output_of(ROUTE.key, Route).field == routing.RESEARCH
     if is_question and is_research and not is_supported:
         reply.abstained = True
         reply.notices.append(UNSOURCED)
