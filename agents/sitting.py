@@ -91,7 +91,7 @@ class Sitting:
                 self.lease.check()
                 if aloud:
                     self.stream.show(draft)
-                so_far = Completion(draft, generation.confidence_in(draft), truncated=True)
+                so_far = generation.so_far(draft)
                 if cut_short(so_far):
                     return so_far
             return generation.result()

@@ -32,6 +32,7 @@ class _Metered:
 
     def __init__(self, engine: Engine) -> None:
         self.name, self.window, self._engine = engine.name, engine.window, engine
+        self.takes_lead = engine.takes_lead
         self.calls: list[Generation] = []
 
     def count_tokens(self, text: str) -> int:

@@ -4,10 +4,8 @@ import json
 import math
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple, Protocol
 
@@ -31,6 +29,7 @@ class Request:
     lead: str = ""  # words put in the model's mouth, where the engine can; not part of the reply
     schema: Schema | None = None  # the reply is JSON of this shape; an endpoint may not comply
     background: bool = False  # nobody waits for it, so it must be quick to interrupt
+    hint: str = ""  # text that the reply may repeat; it can only make the reply faster
 
 
 @dataclass
@@ -48,6 +47,7 @@ class Completion:
     confidence: float | None  # from the tokens' probabilities, if they are known
     truncated: bool = False
     odds: dict[str, float] = field(default_factory=dict)
+    logprobs: Sequence[float] = ()  # of the answer's tokens, in order; empty where unknown
 
 
 class Piece(NamedTuple):
@@ -116,21 +116,35 @@ class Generation:
         if not answer and not self.request.options:
             cause = "used up its tokens on reasoning" if self.truncated else "sent an empty reply"
             raise ModelError(f"The model {self.usage.model} {cause} and gave no answer.")
-        return Completion(answer, self.confidence_in(answer), self.truncated, self.odds)
+        return replace(self.so_far(answer), truncated=self.truncated, odds=self.odds)
 
-    def confidence_in(self, answer: str) -> float | None:
-        """Only the last pieces count, those that spell the answer: reasoning comes before them."""
-        logprobs: deque[float] = deque()
-        remaining = len(answer)
-        for piece in reversed(self.pieces):
-            if remaining <= 0:
-                break
-            logprobs.extendleft(reversed(piece.logprobs))
-            remaining -= len(piece.text)
-        if not logprobs:
-            return None
-        # A doubtful "Yes" must not be averaged away by a long, easy quotation after it.
-        return math.exp(min(fmean(logprobs), fmean(islice(logprobs, OPENING_TOKENS))))
+    def so_far(self, draft: str) -> Completion:
+        """One of the `drafts`, as if the reply had been cut off there."""
+        logprobs = self._logprobs_of(draft)
+        return Completion(draft, _confidence(logprobs), truncated=True, logprobs=logprobs)
+
+    def _logprobs_of(self, answer: str) -> list[float]:
+        """Only the pieces that spell the answer count: reasoning comes before them."""
+        pieces = list(self.pieces)
+        text = "".join(piece.text for piece in pieces)
+        start = text.rfind(answer)
+        if start < 0:  # it was mended, or reasoning interrupts it
+            start = len(text.rstrip()) - len(answer)
+        logprobs: list[float] = []
+        position = 0
+        for piece in pieces:
+            # A piece is empty if it is only the beginning of the next character.
+            if start - (len(piece.text) or 1) < position < start + len(answer):
+                logprobs += piece.logprobs
+            position += len(piece.text)
+        return logprobs if answer else []
+
+
+def _confidence(logprobs: Sequence[float]) -> float | None:
+    if not logprobs:
+        return None
+    # A doubtful "Yes" must not be averaged away by a long, easy quotation after it.
+    return math.exp(min(fmean(logprobs), fmean(logprobs[:OPENING_TOKENS])))
 
 
 def _is_json(text: str) -> bool:
@@ -144,6 +158,7 @@ def _is_json(text: str) -> bool:
 class Engine(Protocol):
     name: str
     window: int  # tokens of prompt and reply together
+    takes_lead: bool  # whether `Request.lead` really is put in the model's mouth
 
     def count_tokens(self, text: str) -> int: ...
 

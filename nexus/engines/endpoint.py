@@ -47,6 +47,8 @@ DIALECTS = (
 
 
 class EndpointEngine:
+    takes_lead = False
+
     def __init__(self, name: str, *, base_url: str, api_key: str, window: int) -> None:
         self.name = name
         self.window = window
@@ -225,7 +227,7 @@ def _read_choice(generation: Generation) -> None:
     generation.pieces = [Piece(option, openings[-1] if openings else ())]
     generation.truncated = False
     if option:
-        options, chance = generation.request.options, generation.confidence_in(option) or 1.0
+        options, chance = generation.request.options, generation.so_far(option).confidence or 1.0
         generation.odds = dict.fromkeys(options, (1 - chance) / (len(options) - 1)) | {
             option: chance
         }

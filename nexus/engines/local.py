@@ -18,6 +18,8 @@ ZERO_WIDTH_SPACE = "\u200b"
 
 
 class LocalEngine:
+    takes_lead = True
+
     def __init__(self, name: str, path: Path, *, window: int, threads: int, gpu: bool) -> None:
         self.name = name
         self._runtime = runtime = Runtime(path, window=window, threads=threads, gpu=gpu)
