@@ -25,8 +25,7 @@ class Question(BaseModel):
 
     @property
     def is_held_out(self) -> bool:
-        """The search's constants were chosen on the other half."""
-        return zlib.crc32(self.id.encode()) % 2 == 1
+        return is_held_out(self.id)
 
 
 class Dataset(NamedTuple):
@@ -35,16 +34,26 @@ class Dataset(NamedTuple):
     questions: list[Question]
 
 
+def is_held_out(row_id: str) -> bool:
+    """Half of each set is for reporting. Whatever is fitted or tuned uses the other half."""
+    return zlib.crc32(row_id.encode()) % 2 == 1
+
+
+def corpus(data: Path, name: str) -> list[Article]:
+    return read_rows(data / name / "corpus.jsonl", Article)
+
+
 def load(data: Path, name: str, limit: int | None) -> Dataset:
     """`limit` cuts the questions. The corpus stays whole, or the task would grow easier."""
     file = "queries.jsonl" if name == "scifact" else "questions.jsonl"
-    asked = [row for row in _rows(data / name / file, Question) if row.answerable and row.gold_ids]
+    rows = read_rows(data / name / file, Question)
+    asked = [row for row in rows if row.answerable and row.gold_ids]
     if not asked:
         raise Refusal(f"{data / name / file} has no question with gold_ids.")
-    return Dataset(name, _rows(data / name / "corpus.jsonl", Article), asked[:limit])
+    return Dataset(name, corpus(data, name), asked[:limit])
 
 
-def _rows(path: Path, shape: type[Row]) -> list[Row]:
+def read_rows(path: Path, shape: type[Row]) -> list[Row]:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
         return [shape.model_validate_json(line) for line in lines if line.strip()]

@@ -1,12 +1,20 @@
-"""Each takes the documents of the passages found, in order and with repeats."""
+"""Measures of a ranking, of a confidence, and of the difference between two systems."""
 
 from collections.abc import Callable, Collection, Sequence
 from math import ceil, log2
 from statistics import fmean
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cityhall.evaluation.datasets import Question
 
+BINS = 10
+RESAMPLES = 5000
+
+# Takes the documents of the passages found, in order and with repeats.
 Metric = Callable[[Sequence[str], Collection[str]], float]
+Means = NDArray[np.float64]
 
 
 def ndcg_at_10(found: Sequence[str], gold: Collection[str]) -> float:
@@ -29,3 +37,36 @@ def means(questions: Sequence[Question], values: Sequence[float]) -> dict[str, f
 
 def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[ceil(share * len(values)) - 1]
+
+
+def ece(confidences: Sequence[float], right: Sequence[bool]) -> float:
+    """Expected calibration error, over bins of equal width."""
+    stated = np.array(confidences, dtype=float)
+    bins = np.minimum((stated * BINS).astype(int), BINS - 1)
+    return float(np.abs(np.bincount(bins, stated - np.array(right))).sum() / len(stated))
+
+
+def auroc(confidences: Sequence[float], right: Sequence[bool]) -> float | None:
+    """The chance that a right answer is surer than a wrong one. None unless there are both."""
+    stated, is_right = np.array(confidences, dtype=float), np.array(right, dtype=bool)
+    if is_right.all() or not is_right.any():
+        return None
+    wrong = np.sort(stated[~is_right])
+    below, not_above = (wrong.searchsorted(stated[is_right], side) for side in ("left", "right"))
+    return float((below + not_above).mean() / 2 / len(wrong))
+
+
+def paired_interval(
+    first: Sequence[float],
+    second: Sequence[float],
+    compare: Callable[[Means, Means], Means] = np.subtract,
+) -> tuple[float, float]:
+    """A 95% bootstrap interval for the difference of two means, or with `np.divide` their ratio.
+
+    The two systems had the same questions, so each resample draws the same ones for both.
+    """
+    pairs = np.array([first, second], dtype=float)
+    chance, count = np.random.default_rng(0), len(first)
+    resampled = [pairs[:, chance.integers(count, size=count)].mean(1) for _ in range(RESAMPLES)]
+    low, high = np.percentile(compare(*np.transpose(resampled)), [2.5, 97.5])
+    return float(low), float(high)
