@@ -16,7 +16,7 @@ from cityhall.network import listen
 from cityhall.services.processes import end_with_parent, is_supervised
 from cityhall.startup import city_hall, set_up_django
 from nexus.errors import ModelError
-from projects.broker import QUEUES
+from projects.broker import QUEUES, STEPS, queues_named
 from projects.errors import Refusal
 
 host_option = click.option("--host", default="127.0.0.1", show_default=True)
@@ -57,9 +57,11 @@ def web(host: str, port: int, handle: int | None) -> None:
 @click.option("--queues", default=",".join(QUEUES), show_default=True, help="Separated by commas.")
 def worker(queues: str) -> None:
     """Run only a worker."""
-    names = list(dict.fromkeys(name.strip() for name in queues.split(",")))
+    named = (queue for name in queues.split(",") for queue in queues_named(name.strip()))
+    names = list(dict.fromkeys(named))
     if not set(names) <= set(QUEUES):
-        raise click.BadParameter(f"choose among {', '.join(QUEUES)}", param_hint="--queues")
+        choices = ", ".join([STEPS, *QUEUES])
+        raise click.BadParameter(f"choose among {choices}", param_hint="--queues")
     with _one_role():
         from worker.main import run
 

@@ -24,7 +24,7 @@ def _database_answers() -> bool:
 def _redis_and_workers() -> dict[str, bool]:
     try:
         return {"redis": True} | {
-            f"{name}_worker": broker.is_staffed(name) for name in broker.QUEUES
+            f"{name}_worker": broker.is_staffed(name) for name in (broker.STEPS, *broker.QUEUES)
         }
     except RedisError:
         return {"redis": False}

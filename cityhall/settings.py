@@ -103,7 +103,7 @@ def _database(url: str, **options: Any) -> dict[str, Any]:
 
 
 DATABASES = {
-    "default": _database(HOME.database_url, pool={"min_size": 1, "max_size": 20, "timeout": 10}),
+    "default": _database(HOME.database_url, pool={"min_size": 1, "max_size": 36, "timeout": 10}),
     "owner": _database(HOME.owner_database_url),  # for migrations only
 }
 

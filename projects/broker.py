@@ -18,10 +18,11 @@ from projects.errors import Unavailable
 
 logger = logging.getLogger(__name__)
 
-STEPS = "steps"  # language models
+FAST, DEEP = "fast", "deep"  # steps, by the language model that they use
+STEPS = "steps"  # not a queue, but a name for both
 LIBRARY = "library"  # reading and embedding; a process of its own, so search never waits for text
 BACKGROUND = "background"  # language models, for work that nobody is waiting for
-QUEUES = (STEPS, LIBRARY, BACKGROUND)
+QUEUES = (FAST, DEEP, LIBRARY, BACKGROUND)
 PRESENCE_SECONDS = 5
 ANSWER_SECONDS = 60  # a worker that has just started must first load its encoder
 
@@ -32,6 +33,10 @@ celery.config_from_object("django.conf:settings", namespace="CELERY")
 @once
 def redis() -> Redis:
     return Redis.from_url(settings.REDIS_URL, socket_timeout=5, decode_responses=True)
+
+
+def queues_named(name: str) -> tuple[str, ...]:
+    return (FAST, DEEP) if name == STEPS else (name,)
 
 
 def ring(queue: str) -> None:
@@ -87,8 +92,8 @@ def report_absence(queue: str) -> None:
     redis().delete(_presence_key(queue))
 
 
-def is_staffed(queue: str) -> bool:
-    return bool(redis().exists(_presence_key(queue)))
+def is_staffed(name: str) -> bool:
+    return all(redis().exists(_presence_key(queue)) for queue in queues_named(name))
 
 
 def _presence_key(queue: str) -> str:

@@ -17,8 +17,8 @@ from projects.tenancy import current_organisation
 
 LEASE = timedelta(seconds=10)
 QUEUES = {
-    Job.Kind.RUN: broker.STEPS,
-    Job.Kind.STEP: broker.STEPS,
+    Job.Kind.RUN: broker.FAST,
+    Job.Kind.STEP: broker.FAST,
     Job.Kind.DOCUMENT: broker.LIBRARY,
     Job.Kind.REINDEX: broker.LIBRARY,
     Job.Kind.FACTS: broker.BACKGROUND,
@@ -26,9 +26,10 @@ QUEUES = {
 }
 
 
-def enqueue(kind: Job.Kind, subject: UUID) -> None:
+def enqueue(kind: Job.Kind, subject: UUID, queue: str = "") -> None:
     """Offer a job, in the transaction that made it necessary. Offering it twice changes nothing."""
-    job = Job(id=subject, organisation_id=current_organisation(), kind=kind, queue=QUEUES[kind])
+    queue = queue or QUEUES[kind]
+    job = Job(id=subject, organisation_id=current_organisation(), kind=kind, queue=queue)
     # Unlike ignoring the conflict, this locks the row: a worker that is about to complete the job
     # waits for our commit, and so sees the work that we are adding.
     Job.objects.bulk_create(

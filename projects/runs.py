@@ -66,11 +66,11 @@ def plan_steps(chronicle: Chronicle, run: UUID, plans: Sequence[Plan]) -> None:
     if plans:
         numbered = enumerate(plans, steps.count() + 1)
         chronicle.append(*(StepPlanned(run=run, number=n, **dict(plan)) for n, plan in numbered))
-    graph = list(steps.only("key", "status", "needs"))
+    graph = list(steps.only("key", "status", "needs", "tier"))
     done = {step.key for step in graph if step.status == Step.Status.DONE}
     for step in graph:
         if step.status == Step.Status.PENDING and done.issuperset(step.needs):
-            jobs.enqueue(Job.Kind.STEP, step.id)
+            jobs.enqueue(Job.Kind.STEP, step.id, queue=step.tier)
 
 
 def _call_next_run(thread: Thread) -> None:

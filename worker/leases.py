@@ -67,9 +67,16 @@ class Holdings:
 
     def renew(self) -> None:
         """This is also how a worker learns that Stop was pressed: the job is gone."""
-        for lease in self._current():
+        leases = self._current()
+        # One read settles most of them: a write for each, on every beat, would slow the models.
+        fresh = Job.objects.filter(
+            id__in=[lease.job.id for lease in leases], leased_until__gt=Now() + LEASE * 0.8
+        )
+        fences = dict(fresh.values_list("id", "fence"))
+        for lease in leases:
             try:
-                lease.renew()
+                if fences.get(lease.job.id) != lease.job.fence:
+                    lease.renew()
             except LeaseLost:
                 lease.lost.set()
 

@@ -51,13 +51,15 @@ def run(queues: Sequence[str]) -> None:
 
 
 def _warm_up(queues: Sequence[str]) -> None:
-    """The deep model is left until something needs it."""
+    """Beside the fast model, the deep one is left until something needs it."""
     try:
         if broker.LIBRARY in queues:
             settings.MODELS.encoder()
             reindexing.find_work()
-        if broker.STEPS in queues:
+        if broker.FAST in queues:
             settings.MODELS.engine("fast")
+        elif broker.DEEP in queues:
+            settings.MODELS.engine("deep")
     except ModelError as error:
         logger.error("%s", error)
     finally:

@@ -8,7 +8,9 @@ from projects.courtesy import claim_processor
 from worker import jobs
 from worker.leases import claim, holdings
 
-JOBS_AT_ONCE = {broker.STEPS: 8, broker.LIBRARY: 5, broker.BACKGROUND: 1}
+# A run has two or three fast steps under way at a time. Each job holds a database connection, so
+# the pool in the settings must be larger than the sum.
+JOBS_AT_ONCE = {broker.FAST: 16, broker.DEEP: 8, broker.LIBRARY: 5, broker.BACKGROUND: 1}
 SPARE_THREADS = 4  # so that a search never finds every thread busy with a job
 
 places = {queue: threading.Semaphore(count) for queue, count in JOBS_AT_ONCE.items()}

@@ -12,7 +12,7 @@ from cityhall.services.embedded import EmbeddedServers
 from cityhall.services.processes import Children
 from projects.broker import BACKGROUND, LIBRARY, STEPS
 
-WORKERS = (f"{STEPS},{BACKGROUND}", LIBRARY)  # the first two share one copy of each model
+WORKERS = (f"{STEPS},{BACKGROUND}", LIBRARY)  # the first holds one copy of each language model
 
 
 def fetch_models() -> None:

@@ -89,9 +89,9 @@ def trial() -> Iterator[Trial]:
     try:
         with listen("127.0.0.1", 0) as listener, Children() as children:
             children.keep("web", f"--socket={listener.fileno()}", sockets=[listener.fileno()])
-            while absent := [queue for queue in broker.QUEUES if not broker.is_staffed(queue)]:
+            while not all(map(broker.is_staffed, broker.QUEUES)):
                 for queues in WORKERS:
-                    if set(queues.split(",")) & set(absent):
+                    if not all(map(broker.is_staffed, queues.split(","))):
                         children.keep("worker", f"--queues={queues}")
                 time.sleep(POLL_SECONDS)
             url = f"{local_url(listener)}/api/v1/"

@@ -73,3 +73,12 @@ def test_a_job_handed_back_is_free_at_once_and_costs_no_attempt(owner, queue):
     with holdings.holding(claim(queue)):
         holdings.hand_back()
     assert claim(queue).job.attempts == 1
+
+
+def test_the_heartbeat_renews_a_lease_before_it_runs_out(owner, queue):
+    offer(owner, queue)
+    lease, holdings = claim(queue), Holdings()
+    lease.row.update(leased_until=Now())
+    with holdings.holding(lease):
+        holdings.renew()
+    assert claim(queue) is None
