@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 _INLINE_CODE = r"`[^`\n]{1,200}`"
 _BLOCK = re.compile(r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z))", re.DOTALL)
+_CODE = re.compile(f"{_BLOCK.pattern}|{_INLINE_CODE}", re.DOTALL)
 _ABBREVIATION = r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e|approx)\."
 SENTENCE = re.compile(
     r"(?=\S)(?:[#* ]{0,6}\d{1,3}\.(?=\**[ \t]+\S))?"  # a list's number is not a sentence
@@ -40,6 +41,11 @@ def stems(text: str) -> set[str]:
 
 def prose_of(text: str) -> str:
     return re.sub(_INLINE_CODE, "", "\n".join(_BLOCK.split(text)[::2]))
+
+
+def without_code(text: str) -> str:
+    """As long as the text, so that offsets hold."""
+    return _CODE.sub(lambda code: re.sub(".", "`", code[0]), text)
 
 
 def change_sentences(text: str, change: Callable[[str], str]) -> str:

@@ -1,0 +1,1 @@
+"""What Nyx checks by program: figures, sums, citations and the syntax of code."""
