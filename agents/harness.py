@@ -12,7 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from agents.council.procedure import COUNCIL
 from agents.models import Team
 from agents.prompts import Exchange
-from agents.roster import Roster
+from agents.roster import EDITION, Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from agents.solo import SOLO
 from agents.teams import team_of
@@ -53,6 +53,8 @@ def take_step(lease: Lease) -> None:
 
     with closing(sitting.stream):
         try:
+            if sitting.roster.edition != EDITION:
+                raise Refusal("City Hall was upgraded while this was being answered. Ask again.")
             outcome = PROCEDURES[sitting.roster.procedure].steps[sitting.step.kind](sitting)
             _finish(sitting, outcome, spent())
         except (ModelError, Refusal) as error:
@@ -69,7 +71,12 @@ def fail(lease: Lease, reason: str, spent: dict[str, Any] | None = None) -> None
         if step := Step.objects.filter(id=lease.job.id).first():
             spent = spent or {"run": run.id, "key": step.key, "calls": [], "seconds": 0}
             chronicle.append(events.StepFailed(**spent))
-        end_run(chronicle, events.RunFailed(run=run.id, error=reason))
+        if not (step and _is_an_aside(step, Roster.model_validate(run.team))):
+            end_run(chronicle, events.RunFailed(run=run.id, error=reason))
+
+
+def _is_an_aside(step: Step, roster: Roster) -> bool:
+    return roster.edition == EDITION and step.kind in PROCEDURES[roster.procedure].asides
 
 
 def _run_of(lease: Lease) -> Run:
@@ -121,7 +128,7 @@ def _finish(sitting: Sitting, outcome: Outcome, spent: dict[str, Any]) -> None:
         if outcome.reply:
             end_run(chronicle, events.RunFinished(run=run.id, **dict(outcome.reply)))
         else:
-            plan_steps(chronicle, run.id, outcome.then)
+            plan_steps(chronicle, run.id, outcome.then, done=sitting.step.key)
 
 
 def _record_stop(sitting: Sitting, spent: dict[str, Any]) -> None:

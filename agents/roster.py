@@ -8,6 +8,9 @@ from agents.models import Team
 from memory.notebooks.recall import Policy
 from nexus.lineup import Tier
 
+# Of the procedures. Raise it when steps that are already planned would no longer be understood.
+EDITION = 2
+
 
 class Member(BaseModel):
     model_config = ConfigDict(from_attributes=True)
@@ -26,6 +29,7 @@ class Roster(BaseModel):
     version: int
     goal: str
     procedure: str
+    edition: int = 1
     threshold: float | None = None  # an admin's, in place of the models' own
     members: list[Member]
 
@@ -36,6 +40,7 @@ class Roster(BaseModel):
             version=team.version,
             goal=team.goal,
             procedure=team.procedure,
+            edition=EDITION,
             threshold=team.threshold,
             members=[Member.model_validate(citizen) for citizen in team.citizens.all()],
         )

@@ -1,7 +1,7 @@
 """One step as a team's procedure sees it: what is known so far, and the way to the models."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -36,6 +36,7 @@ class Procedure(NamedTuple):
 
     opening: Callable[[Roster], Sequence[Plan]]
     steps: Mapping[str, Callable[["Sitting"], Outcome]]
+    asides: Collection[str] = ()  # kinds of step whose failure does not fail the run
 
 
 @dataclass
@@ -57,6 +58,16 @@ class Sitting:
     @property
     def tier(self) -> Tier:
         return "deep" if self.step.tier == "deep" else "fast"
+
+    @property
+    def scope(self) -> str:
+        """The key of the step whose work this one is part of, or "" at the top of the run."""
+        return self.step.key.rpartition("/")[0]
+
+    @property
+    def question(self) -> str:
+        """What is being answered: the message, or one part of it."""
+        return str(self.step.brief.get("question") or self.run.question)
 
     def role(self, task: str = "") -> str:
         """How each of the citizen's prompts begins. It seldom changes, so engines can cache it."""

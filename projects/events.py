@@ -3,6 +3,7 @@
 Those rows are a fold over the chronicle: replaying the events rebuilds them exactly.
 """
 
+from itertools import accumulate
 from typing import Any, ClassVar, Literal
 from uuid import UUID, uuid5
 
@@ -56,8 +57,18 @@ class Reply(BaseModel):
     notices: list[str] = []
 
 
+def within(scope: str, name: str) -> str:
+    """The key of a step that does some of the work of the step whose key is `scope`."""
+    return f"{scope}/{name}" if scope else name
+
+
+def scopes_of(key: str) -> set[str]:
+    """A key, and those of the steps that it is within."""
+    return set(accumulate(key.split("/"), within))
+
+
 class Plan(BaseModel):
-    """A step that is yet to be taken."""
+    """A step that is yet to be taken. It waits for its `needs`, and for every step within them."""
 
     key: str
     kind: str

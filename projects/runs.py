@@ -9,7 +9,15 @@ from django.conf import settings
 from projects import jobs
 from projects.chronicle import Chronicle
 from projects.errors import Conflict, Refusal, TooLarge
-from projects.events import MessagePosted, Plan, RunCancelled, RunEnded, StepPlanned, ThreadClosed
+from projects.events import (
+    MessagePosted,
+    Plan,
+    RunCancelled,
+    RunEnded,
+    StepPlanned,
+    ThreadClosed,
+    scopes_of,
+)
 from projects.models import Job, Run, Step, Thread
 
 MAX_MESSAGE_LENGTH = 100_000
@@ -60,16 +68,22 @@ def end_run(chronicle: Chronicle, ending: RunEnded) -> None:
     _call_for_episodes(chronicle.thread)
 
 
-def plan_steps(chronicle: Chronicle, run: UUID, plans: Sequence[Plan]) -> None:
-    """Add steps to a run's graph, and offer workers every step whose needs are now met."""
+def plan_steps(chronicle: Chronicle, run: UUID, plans: Sequence[Plan], done: str = "") -> None:
+    """Add steps to a run's graph, and offer workers those that have become ready.
+
+    `done` is the key of the step that has just finished, for which others may have waited.
+    """
     steps = Step.objects.filter(run=run)
     if plans:
         numbered = enumerate(plans, steps.count() + 1)
         chronicle.append(*(StepPlanned(run=run, number=n, **dict(plan)) for n, plan in numbered))
     graph = list(steps.only("key", "status", "needs", "tier"))
-    done = {step.key for step in graph if step.status == Step.Status.DONE}
+    unfinished = {key for step in graph if step.status in Step.OPEN for key in scopes_of(step.key)}
+    met = {step.key for step in graph} - unfinished
+    new = {plan.key for plan in plans}
     for step in graph:
-        if step.status == Step.Status.PENDING and done.issuperset(step.needs):
+        has_news = step.key in new or scopes_of(done).intersection(step.needs)
+        if step.status == Step.Status.PENDING and has_news and met.issuperset(step.needs):
             jobs.enqueue(Job.Kind.STEP, step.id, queue=step.tier)
 
 

@@ -56,6 +56,7 @@ def brief(sitting: Sitting) -> Outcome:
         recalled={notebooks[each].handle: notes for each, notes in recalled.items() if notes},
         needs_no_answer=said.wants_only_noting and noted > 0,
     )
+    sitting.outputs[GATHER.key] = briefing.model_dump()  # for the rest of this step
     noting = f" {noted} statement{pluralize(noted)} noted." if noted else ""
     return replace(found, summary=found.summary + noting, output=briefing)
 

@@ -41,7 +41,18 @@ class EventSerializer(serializers.ModelSerializer[Event]):
 class StepSerializer(serializers.ModelSerializer[Step]):
     class Meta:
         model = Step
-        fields = ("number", "key", "title", "citizen", "status", "summary", "calls", "seconds")
+        fields = (
+            "number",
+            "key",
+            "title",
+            "citizen",
+            "needs",
+            "tier",
+            "status",
+            "summary",
+            "calls",
+            "seconds",
+        )
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):

@@ -1,6 +1,12 @@
+from uuid import uuid4
+
 import pytest
 
-from tests.support.endpoint import Hangs, Refuses, Says, council
+from agents.models import Citizen
+from projects.chronicle import Chronicle
+from projects.events import MessagePosted, Plan, RunStarted
+from projects.runs import plan_steps
+from tests.support.endpoint import Hangs, Refuses, Says, council, once
 from tests.support.files import DELIVERY, REPORT
 
 TENTS = "How many tents did the depot receive?"
@@ -22,7 +28,9 @@ def by_model(quick, wise):
 
 
 def test_an_approved_draft_is_the_decree_and_cites_its_page(api, thread, endpoint):
-    endpoint.script = council(draft="The depot received 340 tents.")
+    endpoint.script = council(
+        draft=once(lambda: api.has_prophesied(thread), "The depot received 340 tents.")
+    )
     run = api.ask(thread, TENTS)
 
     assert run["answer"] == "The depot received 340 tents [1]."
@@ -32,12 +40,13 @@ def test_an_approved_draft_is_the_decree_and_cites_its_page(api, thread, endpoin
         False,
         [],
     )
-    assert list(steps(run)) == ["gather", "route", "prophecy", "draft-1", "review-1", "decree"]
+    assert list(steps(run)) == ["gather", "prophecy", "draft-1", "review-1"]
     assert DELIVERY in endpoint.asked("draft")[0].text
 
 
-def test_each_call_is_in_the_chronicle_with_the_model_that_really_ran(api):
+def test_each_call_is_in_the_chronicle_with_the_model_that_really_ran(api, endpoint):
     thread = api.thread()
+    endpoint.script = council(draft=once(lambda: api.has_prophesied(thread)))
     api.ask(thread)
     calls = [call for event in api.chronicle(thread) for call in event["data"].get("calls", [])]
 
@@ -64,7 +73,7 @@ def test_a_doubtful_route_is_decided_by_the_deep_model(api, endpoint):
     endpoint.script = council(route=by_model(Says(["programming"], 0.4), Says(["planning"], 0.9)))
     route = api.ask(api.thread())
     assert steps(route)["draft-1"]["citizen"] == "ada"
-    assert "90% sure" in steps(route)["route"]["summary"]
+    assert "90% sure" in steps(route)["gather"]["summary"]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +83,18 @@ def test_only_low_confidence_goes_to_the_deep_model(api, endpoint, confidence, a
     endpoint.script = council(draft=by_model(Says(["Quick."], confidence), Says(["Wise."], 0.7)))
     run = api.ask(api.thread())
     assert run["answer"] == answer
-    assert [call["tier"] for call in steps(run)["draft-1"]["calls"]] == tiers
+    drafts = [step for key, step in steps(run).items() if key.startswith("draft")]
+    assert [(step["tier"], *(call["tier"] for call in step["calls"])) for step in drafts] == [
+        (tier, tier) for tier in tiers
+    ]
+
+
+def test_a_citizen_on_the_deep_model_has_deep_steps(api, owner, endpoint):
+    thread = api.thread()
+    with owner.scope():
+        Citizen.objects.update(tier="deep")
+    assert {step["tier"] for step in api.ask(thread)["steps"]} == {"deep"}
+    assert {call.model for call in endpoint.calls} == {"wise"}
 
 
 def test_a_revision_is_written_on_the_deep_model_with_the_reviewers_feedback(api, endpoint):
@@ -151,12 +171,6 @@ def test_a_follow_up_sees_its_own_thread_and_finds_its_passage(api, thread, endp
     assert DELIVERY in follow_up["content"]
 
 
-def test_a_summary_of_part_of_a_document_says_so(api):
-    project = api.project()
-    api.upload(project, "log.txt", ("Nothing to report. " * 300).encode())
-    assert "not from whole documents" in api.ask(api.thread(project), "Summarise it.")["notices"][0]
-
-
 def test_a_question_sent_straight_after_an_upload_is_answered_from_it(api, endpoint):
     project = api.project()
     thread = api.thread(project)
@@ -167,20 +181,43 @@ def test_a_question_sent_straight_after_an_upload_is_answered_from_it(api, endpo
 
 @pytest.mark.parametrize("prophecy", [Refuses(401), "There shall be 900 tents."])
 def test_a_prophecy_that_fails_or_states_a_figure_is_left_out(api, endpoint, prophecy):
-    endpoint.script = council(prophecy=prophecy)
-    run = api.ask(api.thread())
+    thread, endpoint.prophecy = api.thread(), prophecy
+    endpoint.script = council(draft=once(lambda: api.has_prophesied(thread)))
+    run = api.ask(thread)
     assert (run["status"], run["prophecy"]) == ("done", "")
 
 
+def test_the_decree_does_not_wait_for_the_prophecy(api, endpoint):
+    hang = endpoint.prophecy = Hangs()
+    endpoint.script = council(draft=once(hang.began.is_set))
+    run = api.ask(api.thread())
+    assert (run["answer"], steps(run)["prophecy"]["status"]) == ("An answer.", "cancelled")
+    assert hang.closed.wait(30)
+
+
 def test_a_failed_step_fails_the_run_stops_its_siblings_and_frees_the_thread(api, endpoint):
-    thread, hang = api.thread(), Hangs()
-    endpoint.script = council(
-        prophecy=hang, draft=lambda call: hang.began.wait(60) and Refuses(401)
-    )
+    thread = api.thread()
+    hang = endpoint.prophecy = Hangs()
+    endpoint.script = council(draft=once(hang.began.is_set, Refuses(401)))
     run = api.ask(thread)
 
     assert (run["status"], steps(run)["draft-1"]["status"]) == ("failed", "failed")
     assert "OPENAI_API_KEY" in run["error"]
     assert hang.closed.wait(30)
-    endpoint.script = council()
+    endpoint.reset()
     assert api.ask(thread)["status"] == "done"
+
+
+@pytest.mark.parametrize("kind", ["route", "prophecy"])
+def test_a_run_that_an_upgrade_interrupted_ends_and_still_shows(api, owner, kind):
+    thread, run = api.thread(), uuid4()
+    team = api.ask(thread) and api.chronicle(thread)[1]["data"]["team"]
+    del team["edition"]
+    with owner.scope():
+        chronicle = Chronicle(thread)
+        chronicle.append(MessagePosted(run=run, text="Old?", author=None))
+        chronicle.append(RunStarted(run=run, team=team))
+        plan_steps(chronicle, run, [Plan(key=kind, kind=kind, title="Of old", citizen="sibyl")])
+
+    assert "Ask again" in api.ended(run)["error"]
+    assert "Of old" in owner.client.get(owner.page(f"threads/{thread}/")).text

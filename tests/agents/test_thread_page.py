@@ -13,7 +13,8 @@ MARKUP = "<script>alert(1)</script>"
 
 
 def test_markup_from_people_documents_and_models_stays_text(api, owner, endpoint):
-    endpoint.script = council(draft=f"The depot received 340 tents. {MARKUP}", prophecy="<script>")
+    endpoint.script = council(draft=f"The depot received 340 tents. {MARKUP}")
+    endpoint.prophecy = "<script>"
     project = api.create("projects/", name=MARKUP)["id"]
     api.upload(project, "<script>.txt", f"{DELIVERY} {MARKUP}".encode())
     thread = api.thread(project)

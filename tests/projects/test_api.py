@@ -6,11 +6,12 @@ from projects.api.base import PAGE_SIZE
 from projects.models import ApiToken, Thread
 from projects.runs import MAX_MESSAGE_LENGTH
 from tests.support.api import Api
-from tests.support.endpoint import Hangs, council
+from tests.support.endpoint import Hangs, council, once
 
 
-def test_a_run_has_the_documented_shape_and_its_reply_joins_the_messages(api):
+def test_a_run_has_the_documented_shape_and_its_reply_joins_the_messages(api, endpoint):
     thread = api.thread()
+    endpoint.script = council(draft=once(lambda: api.has_prophesied(thread)))
     run = api.ask(thread, "Why?")
 
     assert (run["status"], run["answer"], run["error"]) == ("done", "An answer.", None)

@@ -4,6 +4,7 @@ import pytest
 from django.db import ProgrammingError
 
 from projects import events
+from projects.chronicle import Chronicle
 from projects.models import Event, Run, Step
 from tests.support.endpoint import Hangs, Refuses, council
 from tests.support.hall import eventually
@@ -23,12 +24,13 @@ def test_replaying_the_chronicle_rebuilds_runs_however_they_ended(api, owner, en
     stopped = api.say(thread, "And then?")
     assert hang.began.wait(60)
     api.create(f"runs/{stopped}/cancel/")
-    eventually(lambda: any(step["calls"] for step in api.ended(stopped)["steps"][3:]))
+    eventually(lambda: api.ended(stopped)["steps"][-1]["calls"])
 
     def state():
         return [list(model.objects.order_by("id").values()) for model in (Run, Step)]
 
     with owner.scope():
+        Chronicle(thread)  # locked, or a stopped prophecy might add its last word
         stored = state()
         Run.objects.all().delete()
         for event in Event.objects.order_by("seq"):

@@ -56,12 +56,12 @@ def test_every_prompt_fits_and_keeps_the_role_and_the_last_question(
     endpoint.script = council(draft=answer, revision=answer, verdict="revise")
 
     for turn in range(3):
-        endpoint.calls.clear()
+        endpoint.calls, endpoint.prophecies = [], []
         told = [f"Crate {turn}{n} was checked by driver {n}." for n in range(10)]
         question = f"What does crate {turn} hold, and who checked it?"
         run = work(post_message, " ".join([*told, question]))
         assert api.read(f"runs/{run.id}/")["status"] == "done"
-        for call in endpoint.calls:
+        for call in [*endpoint.calls, *endpoint.prophecies]:
             size = small.engine("fast").count_tokens(call.text)
             assert size + call.body["max_tokens"] <= WINDOW, call.task
             role = roles[CITIZENS.get(call.task, "thoth")]

@@ -36,7 +36,6 @@ def test_the_button_stops_the_run_and_keeps_what_was_written(hall, api, owner, e
 
     expect(page.locator(".words")).to_have_text("Half a thought")
     expect(page.locator(".citizen.thoth")).to_have_attribute("data-state", "working")
-    expect(page.locator(".steps .nyx")).to_have_attribute("data-status", "pending")
     page.get_by_role("button", name="Stop").click()
     expect(page.locator("#chronicle")).to_contain_text("step.stopped draft-1")
     expect(page.locator(".turn")).to_contain_text("Stopped.")

@@ -57,5 +57,10 @@ class Api(httpx2.Client):
     def chronicle(self, thread):
         return self.read(f"threads/{thread}/chronicle/")["results"]
 
+    def has_prophesied(self, thread):
+        endings = ("step.finished", "step.failed")
+        ended = [each["data"]["key"] for each in self.chronicle(thread) if each["kind"] in endings]
+        return "prophecy" in ended
+
     def _await(self, path, endings):
         return eventually(lambda: (found := self.read(path))["status"] in endings and found, 180)

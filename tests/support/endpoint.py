@@ -9,6 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.hall import eventually
+
 PATIENCE = 60
 
 
@@ -62,11 +64,15 @@ class Call:
         return next((task for words, task in endings.items() if words in last), "draft")
 
 
+def once(condition, reply="An answer."):
+    """A reply that is held back until something has happened."""
+    return lambda call: eventually(condition) and reply
+
+
 def council(**replies):
     """A script with one reply for each task. A list gives one for each call, in order."""
     replies = {
         "route": "information",
-        "prophecy": "The ledger will speak.",
         "draft": "An answer.",
         "verdict": "approve",
         "feedback": "Say more.",
@@ -91,6 +97,16 @@ class Endpoint(ThreadingHTTPServer):
     def reset(self):
         self.script = council()
         self.calls = []
+        # Apart from the rest, as a run does not wait for its prophecy: the call may never come.
+        self.prophecy = "The ledger will speak."
+        self.prophecies = []
+
+    def reply_to(self, call):
+        if call.task == "prophecy":
+            self.prophecies.append(call)
+            return self.prophecy
+        self.calls.append(call)
+        return self.script(call)
 
     def asked(self, task):
         return [call for call in self.calls if call.task == task]
@@ -99,8 +115,7 @@ class Endpoint(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         call = Call(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        self.server.calls.append(call)
-        reply = self.server.script(call)
+        reply = self.server.reply_to(call)
         with suppress(ConnectionError):
             match reply:
                 case Refuses():

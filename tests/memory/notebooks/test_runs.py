@@ -7,11 +7,12 @@ import pytest
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from agents.drafting import ACKNOWLEDGE, FROM_NOTEBOOK
+from agents.drafting import ACKNOWLEDGE
+from agents.publishing import FROM_NOTEBOOK
 from projects import jobs
 from projects.models import Job
 from tests.support.api import SOLO
-from tests.support.endpoint import council
+from tests.support.endpoint import council, once
 from tests.support.files import DELIVERY, STAFFING
 from tests.support.hall import eventually
 from tests.support.notebooks import close, texts
@@ -58,15 +59,16 @@ def test_a_notebook_reaches_its_own_citizens_prompts_and_nothing_else(api, proje
         api.write_note(project, citizen, "role", f"{citizen}-role")
         api.write_note(project, citizen, "rule", f"{citizen}-rule")
         api.write_note(project, citizen, "episode", f"The budget is {citizen}-note.")
-    endpoint.script = council(verdict=["revise", "approve"])
     thread = api.thread(project)
+    draft = once(lambda: api.has_prophesied(thread))
+    endpoint.script = council(draft=draft, verdict=["revise", "approve"])
     run = api.ask(thread, QUESTION)
 
     def seen(text):
         words = text.replace(".", " ").split()
         return [word for word in words if word.endswith(("-role", "-rule", "-note"))]
 
-    assert {call.task: seen(call.text) for call in endpoint.calls} == {
+    assert {call.task: seen(call.text) for call in endpoint.prophecies + endpoint.calls} == {
         "route": ["sibyl-role", "sibyl-rule"],
         "prophecy": ["sibyl-role", "sibyl-rule"],
         "draft": ["thoth-role", "thoth-rule", "thoth-note"],
