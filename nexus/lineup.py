@@ -48,6 +48,9 @@ class Lineup:
         self.encoder_name = environment.get("CITYHALL_ENCODER") or ENCODER
         self._window = _count(environment, "CITYHALL_CONTEXT_TOKENS", 8192)
         self._threads = _count(environment, "CITYHALL_THREADS", _usable_cores())
+        self._gpu = environment.get("CITYHALL_GPU") or "auto"
+        if self._gpu not in ("auto", "off"):
+            raise ModelError(f"CITYHALL_GPU must be auto or off, not {self._gpu!r}.")
         self._base_url = environment.get("OPENAI_BASE_URL", "")
         self._api_key = environment.get("OPENAI_API_KEY", "")
         self._store = ModelStore(cache / "models")
@@ -79,11 +82,16 @@ class Lineup:
     def _place(self, source: str) -> str:
         if source.startswith(ENDPOINT_PREFIX):
             return f"at {urlsplit(self._endpoint_url()).netloc.rpartition('@')[2]}"
-        if self.profile == "cpu":
-            return f"on the CPU, {self._threads} threads"
+        if self._uses_gpu():
+            return "on the GPU"
+        if self.profile == "gpu" and self._gpu == "auto":
+            return "on the CPU, because llama.cpp found no GPU"
+        return f"on the CPU, {self._threads} threads"
+
+    def _uses_gpu(self) -> bool:
         from nexus.engines.llama_runtime import gpu_available
 
-        return "on the GPU" if gpu_available() else "on the CPU, because llama.cpp found no GPU"
+        return self._gpu == "auto" and gpu_available()
 
     def _endpoint_url(self) -> str:
         # The SDK would fall back to a hosted service. Documents go only where they were told to.
@@ -103,7 +111,7 @@ class Lineup:
 
         # Users see this name, so it leaves out the server's folders.
         name = Path(source).name if Path(source).expanduser().exists() else source
-        path, gpu = self._store.gguf(source), self.profile == "gpu"
+        path, gpu = self._store.gguf(source), self._uses_gpu()
         return LocalEngine(name, path, window=self._window, threads=self._threads, gpu=gpu)
 
     def _load_encoder(self) -> "Encoder":

@@ -8,6 +8,7 @@ import numpy as np
 from nexus.engines.base import Generation, Piece
 from nexus.engines.constraint import Constraint
 from nexus.engines.llama_runtime import Logits, Runtime
+from nexus.engines.lookup import Guess, guesses_after
 
 LOOP_SPAN = 96  # tokens of pure repetition, three rounds at least, that count as being stuck
 LOOP_CHECK_INTERVAL = 16
@@ -35,7 +36,7 @@ class Decoder:
         self.generation = generation
         self.tokens = list(prompt)  # the prompt, then the reply
         self._runtime = runtime
-        self._request = request = generation.request
+        self.request = request = generation.request
         self._prompt_length = len(prompt)
         reply_length = 1 if request.options else request.max_tokens
         self.size = min(len(prompt) + reply_length, runtime.window)
@@ -46,10 +47,16 @@ class Decoder:
         schema = request.schema
         self._constraint = None if schema is None else Constraint(runtime.vocabulary(), schema)
 
+    def room_needed(self, most: int) -> int:
+        return min(most, self.size - len(self.tokens))
+
+    def guesses(self, most: int) -> list[Guess]:
+        return guesses_after(self.tokens, min(most, self.size - len(self.tokens) - 1))
+
     def advance(self, logits: Logits) -> bool:
         """Take one step, and say whether the reply is complete."""
         self.generation.usage.completion_tokens += 1
-        if self._request.options:
+        if self.request.options:
             self._choose(logits)
             return True
         if self._constraint:
@@ -57,7 +64,7 @@ class Decoder:
         return self._write(log_softmax(logits))
 
     def _write(self, logprobs: Logits) -> bool:
-        if temperature := self._request.temperature:
+        if temperature := self.request.temperature:
             token = int(np.argmax(logprobs / temperature + self._random.gumbel(size=len(logprobs))))
         else:
             token = int(np.argmax(logprobs))
@@ -87,7 +94,7 @@ class Decoder:
         return is_looping(self.tokens[self._prompt_length :])
 
     def _choose(self, logits: Logits) -> None:
-        options = self._request.options
+        options = self.request.options
         scores = [np.logaddexp.reduce(logits[self._first_tokens(option)]) for option in options]
         logprobs = log_softmax(np.array(scores, dtype=np.float32))
         best = int(np.argmax(logprobs))
@@ -95,6 +102,6 @@ class Decoder:
         self.generation.add(Piece(options[best], [float(logprobs[best])]))
 
     def _first_tokens(self, option: str) -> list[int]:
-        space = " " if self._request.lead else ""
+        space = " " if self.request.lead else ""
         spellings = (option.lower(), option.capitalize())
         return list({self._runtime.tokenize(space + spelling)[0] for spelling in spellings})

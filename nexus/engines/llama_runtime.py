@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,8 @@ from nexus.errors import ModelError
 from nexus.once import once
 
 BATCH_TOKENS = 256  # small enough that one long prompt does not freeze the other streams
-SEQUENCES = 16
+SEQUENCES = 64  # half may run, and the rest are kept for their prefixes
+RECURRENT_SEQUENCES = 16  # each takes memory for a state of its own
 
 Logits = NDArray[np.float32]
 
@@ -31,7 +33,7 @@ class Span(NamedTuple):
     sequence: int
     start: int
     tokens: Sequence[int]
-    wants_logits: bool
+    outputs: int  # how many of them, at the end, need logits
 
 
 def gpu_available() -> bool:
@@ -58,11 +60,12 @@ class Runtime:
         self.can_fork = not (
             llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model)
         )
+        self.sequences = SEQUENCES if self.can_fork else RECURRENT_SEQUENCES
 
         params = llama.llama_context_default_params()
         params.n_ctx = self.window
         params.n_batch = params.n_ubatch = BATCH_TOKENS
-        params.n_seq_max = SEQUENCES
+        params.n_seq_max = self.sequences
         params.kv_unified = True  # without it, copying part of a sequence aborts the process
         params.n_threads = params.n_threads_batch = threads
         params.op_offload = gpu
@@ -118,27 +121,26 @@ class Runtime:
     def fork(self, source: int, target: int, length: int) -> None:
         llama.llama_memory_seq_cp(self._memory, source, target, 0, length)
 
-    def forget(self, sequence: int) -> None:
-        llama.llama_memory_seq_rm(self._memory, sequence, -1, -1)
+    def forget(self, sequence: int, start: int) -> None:
+        llama.llama_memory_seq_rm(self._memory, sequence, start, -1)
 
-    def decode(self, spans: Sequence[Span]) -> dict[int, Logits]:
+    def decode(self, spans: Sequence[Span]) -> dict[int, list[Logits]]:
         """One forward pass. The logits, by sequence, are valid until the next pass."""
         llama.llama_batch_ext_clear(self._batch)
-        rows = {}
+        rows = defaultdict(list)
         for span in spans:
             for position, token in enumerate(span.tokens, span.start):
                 row = llama.llama_batch_ext_add_token(self._batch, span.sequence, token)
                 place = ctypes.byref(llama.llama_pos(position))
                 llama.llama_batch_ext_set_pos(self._batch, row, place)
-            if span.wants_logits:
-                llama.llama_batch_ext_set_output_logits(self._batch, row, True)
-                rows[span.sequence] = row
+                if position >= span.start + len(span.tokens) - span.outputs:
+                    llama.llama_batch_ext_set_output_logits(self._batch, row, True)
+                    rows[span.sequence].append(row)
         status = llama.llama_process(self._context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
         if status != 0:
             raise ModelError(f"llama.cpp could not run the model (status {status}).")
-        return {
-            sequence: np.ctypeslib.as_array(
-                llama.llama_get_logits_ith(self._context, row), (self.vocabulary_size,)
-            )
-            for sequence, row in rows.items()
-        }
+        return {sequence: list(map(self._logits, each)) for sequence, each in rows.items()}
+
+    def _logits(self, row: int) -> Logits:
+        pointer = llama.llama_get_logits_ith(self._context, row)
+        return np.ctypeslib.as_array(pointer, (self.vocabulary_size,))

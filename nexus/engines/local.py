@@ -1,5 +1,6 @@
 """The engine for GGUF files, run in this process by llama.cpp."""
 
+import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from nexus.engines.messages import Message, alternate, without_system
 from nexus.engines.scheduler import Scheduler
 from nexus.errors import ModelError
 
+logger = logging.getLogger(__name__)
+
 ZERO_WIDTH_SPACE = "\u200b"
 
 
@@ -22,7 +25,7 @@ class LocalEngine:
 
     def __init__(self, name: str, path: Path, *, window: int, threads: int, gpu: bool) -> None:
         self.name = name
-        self._runtime = runtime = Runtime(path, window=window, threads=threads, gpu=gpu)
+        self._runtime = runtime = _load(path, window, threads, gpu)
         self.window = runtime.window
         if not runtime.chat_template():
             raise ModelError(f"{name} has no chat template. Choose an instruction-tuned model.")
@@ -61,3 +64,12 @@ class LocalEngine:
     def _defuse(self, text: str) -> str:
         """Keep a document that spells a control token from ending its turn and starting another."""
         return self._control.sub(lambda found: ZERO_WIDTH_SPACE.join(found[0]), text)
+
+
+def _load(path: Path, window: int, threads: int, gpu: bool) -> Runtime:
+    if gpu:
+        try:
+            return Runtime(path, window=window, threads=threads, gpu=True)
+        except ModelError:  # llama.cpp does not say why; if the file is at fault, the CPU will
+            logger.warning("The GPU has no room for %s. Trying it on the CPU.", path)
+    return Runtime(path, window=window, threads=threads, gpu=False)

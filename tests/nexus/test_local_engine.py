@@ -2,25 +2,18 @@
 
 import json
 
+import llama_cpp
 import pytest
 
-from cityhall.home import Home
 from nexus.engines.base import Request
 from nexus.engines.decoding import is_looping
 from nexus.engines.local import LocalEngine
 from nexus.engines.messages import Message
 from nexus.engines.scheduler import SMALLEST_BATCH
 from nexus.errors import ModelError
-from nexus.store.files import ModelStore
-from tests.support.hall import SMALL_MODEL, eventually
+from tests.support.hall import eventually
 
 CAPITALS = {"France": "Paris", "Japan": "Tokyo", "Italy": "Rome", "Germany": "Berlin"}
-
-
-@pytest.fixture(scope="module")
-def engine():
-    path = ModelStore(Home.from_environment().cache / "models").gguf(SMALL_MODEL)
-    return LocalEngine("small", path, window=512, threads=2, gpu=False)
 
 
 def request(text, owner="a", **options):
@@ -75,19 +68,6 @@ def test_a_cancelled_reply_stops_and_frees_its_room(engine):
     assert essay.usage.completion_tokens < 100
 
 
-@pytest.fixture
-def passes(engine, monkeypatch):
-    """How many tokens each forward pass reads."""
-    sizes, decode = [], engine._runtime.decode
-
-    def counting(spans):
-        sizes.append(sum(len(span.tokens) for span in spans))
-        return decode(spans)
-
-    monkeypatch.setattr(engine._runtime, "decode", counting)
-    return sizes
-
-
 def test_a_schema_binds_the_reply_and_leaves_the_choice_to_the_model(engine):
     fields = {"capital": {"enum": list(CAPITALS.values())}, "sure": {"type": "boolean"}}
     schema = {"properties": fields, "required": list(fields), "additionalProperties": False}
@@ -128,7 +108,7 @@ def test_a_background_prompt_is_read_in_short_passes(engine, passes, monkeypatch
 
 def test_a_request_cancelled_while_it_waits_ends_without_its_turn(engine):
     essay = engine.start(request("Write a long essay about the sea.", max_tokens=460))
-    waiting = engine.start(request("What is the capital of Italy?"))
+    waiting = engine.start(request("word " * 450))
     waiting.cancel()
     list(waiting.drafts())
 
@@ -149,6 +129,19 @@ def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "broken.gguf").write_bytes(b"GGUF" + bytes(100))
     with pytest.raises(ModelError, match=r"broken\.gguf is damaged"):
         LocalEngine("broken", tmp_path / "broken.gguf", window=512, threads=1, gpu=False)
+
+
+def test_a_model_that_does_not_fit_the_gpu_runs_on_the_cpu(model_path, monkeypatch, caplog):
+    load = llama_cpp.llama_model_load_from_file
+    monkeypatch.setattr(
+        llama_cpp,
+        "llama_model_load_from_file",
+        lambda path, params: None if params.n_gpu_layers else load(path, params),
+    )
+    engine = LocalEngine("small", model_path, window=256, threads=1, gpu=True)
+
+    assert "Rome" in engine.start(request("What is the capital of Italy?")).result().text
+    assert "The GPU has no room" in caplog.text
 
 
 def test_only_long_repetition_counts_as_a_loop():

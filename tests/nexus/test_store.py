@@ -35,7 +35,7 @@ def test_a_converted_model_computes_what_the_original_does(tmp_path):
     path = ModelStore(tmp_path / "store").gguf(str(tmp_path / "tiny"))
     runtime = Runtime(path, window=256, threads=1, gpu=False)
     tokens = runtime.tokenize(TEXT)
-    ours = runtime.decode([Span(0, 0, tokens, wants_logits=True)])[0]
+    ours = runtime.decode([Span(0, 0, tokens, outputs=1)])[0][0]
     theirs = model.float()(torch.tensor([tokens])).logits[0, -1].detach().numpy()
 
     assert tokens == tokenizer.encode(TEXT).ids
@@ -116,6 +116,7 @@ def test_a_model_that_cannot_be_converted_says_what_to_do(tmp_path):
         ({"CITYHALL_FAST_MODEL": "openai:big"}, "needs OPENAI_BASE_URL"),
         ({"CITYHALL_FAST_MODEL": "models/missing.gguf"}, "neither a file"),
         ({"CITYHALL_PROFILE": "tpu"}, "cpu or gpu"),
+        ({"CITYHALL_GPU": "perhaps"}, "auto or off"),
         ({"CITYHALL_THREADS": "many"}, "whole number"),
     ],
 )
