@@ -29,7 +29,6 @@ class Request:
     lead: str = ""  # words put in the model's mouth, where the engine can; not part of the reply
     schema: Schema | None = None  # the reply is JSON of this shape; an endpoint may not comply
     background: bool = False  # nobody waits for it, so it must be quick to interrupt
-    hint: str = ""  # text that the reply may repeat; it can only make the reply faster
 
 
 @dataclass

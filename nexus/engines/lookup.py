@@ -9,11 +9,11 @@ from heapq import nlargest, nsmallest
 from typing import NamedTuple
 
 # How often a guess is right, by how many tokens before it matched. From replies of SmolLM2.
-CHANCES = (0.0, 0.3, 0.6, 0.7, 0.75, 0.8, 0.8, 0.85, 0.93)
+CHANCES = (0.0, 0.3, 0.55, 0.7, 0.75, 0.75, 0.8, 0.8, 0.92)
 LONGEST_MATCH = len(CHANCES) - 1
 PASS_SIZES = (4, 8, 12, 16, 24, 32)  # llama.cpp's CPU kernels take tokens in fours
 TIMINGS = 3  # of a pass's size, before the least of them is believed
-WORTH = 0.7  # of a right guess, in plain steps: the next pass might have guessed it too
+WORTH = 0.6  # of a right guess, in plain steps: the next pass might have guessed it too
 
 
 class Guess(NamedTuple):
