@@ -18,9 +18,9 @@ def notes_behind(sitting: Sitting, draft: Draft) -> list[str]:
 
 
 def reply_from(sitting: Sitting, draft: Draft) -> Reply:
-    answer, citations = cite(draft.text, draft.sources, sitting.run.question)
+    answer, citations = cite(draft.text, draft.sources, sitting.question)
     notices = sitting.output_of(GATHER.key, Evidence).notices
-    if rests_on(draft.text, notes_behind(sitting, draft), sitting.run.question):
+    if rests_on(draft.text, notes_behind(sitting, draft), sitting.question):
         notices.append(FROM_NOTEBOOK)
     if draft.truncated:
         notices.append("The answer was cut off: it grew too long, or began to repeat itself.")

@@ -60,11 +60,6 @@ class Sitting:
         return "deep" if self.step.tier == "deep" else "fast"
 
     @property
-    def scope(self) -> str:
-        """The key of the step whose work this one is part of, or "" at the top of the run."""
-        return self.step.key.rpartition("/")[0]
-
-    @property
     def question(self) -> str:
         """What is being answered: the message, or one part of it."""
         return str(self.step.brief.get("question") or self.run.question)

@@ -43,12 +43,10 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
     tier = sitting.citizen.tier
     engine = sitting.engine(tier)
     # The passages that the draft leans on, not all that were found: reading is most of the cost.
-    used = {
-        each.passage for each in cite(draft.text, draft.sources, sitting.run.question).citations
-    }
+    used = {each.passage for each in cite(draft.text, draft.sources, sitting.question).citations}
     role = sitting.role(TASK)
     share = (engine.window - engine.count_tokens(role)) // 3  # characters: even dense scripts fit
-    case = f"{clip(sitting.run.question, share // 2)}\n\nDraft: {clip(draft.text, share)}"
+    case = f"{clip(sitting.question, share // 2)}\n\nDraft: {clip(draft.text, share)}"
     prompt = partial(
         build_prompt,
         engine,
@@ -76,8 +74,8 @@ def _fault_in_figures(sitting: Sitting, draft: Draft) -> str:
     passages += notes_behind(sitting, draft)
     if not draws_on(draft.text, passages):
         return ""  # general knowledge, and the decree will say so
-    question = sitting.run.question
-    asked = [question, *(exchange.question for exchange in sitting.history)]
+    question = sitting.question
+    asked = [sitting.run.question, *(exchange.question for exchange in sitting.history)]
     if untraced := Ledger([*passages, *asked]).untraced(draft.text):
         return f"These figures are not in the sources: {', '.join(untraced[:10])}."
     # Asked for a count that it was not given, a small model offers the nearest one that it was.

@@ -1,21 +1,27 @@
 """The order of the Council's business.
 
-gather ── draft ── review, which issues the decree
+gather ── draft ── review, which issues the decree        for one problem
+gather ── parts, each drafted and reviewed ── synthesis   for several, or for whole documents
 prophecy, for which nothing waits
 """
 
 from dataclasses import replace
 
-from agents.council import oracle, rounds
+from agents.citations import uncite
+from agents.council import longform, oracle, parts, rounds, splitting
+from agents.council.asks import compound
+from agents.council.rounds import Commission
 from agents.council.routing import choose_route
-from agents.drafting import first_tier, task_of
-from agents.evidence import GATHER
+from agents.drafting import Task, first_tier, task_of
+from agents.evidence import GATHER, find
 from agents.notebooks.briefing import brief
+from agents.prompts import clip
 from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from projects.events import Plan
 
 ORACLE = "sibyl"
+KNOWN_LENGTH = 2400  # characters of an earlier part's answer that a later part sees
 
 
 def opening(roster: Roster) -> list[Plan]:
@@ -29,15 +35,43 @@ def opening(roster: Roster) -> list[Plan]:
 def convene(sitting: Sitting) -> Outcome:
     """Searching and routing are one step, since the first model to try depends on both."""
     briefed = brief(sitting)
+    if several := compound(sitting.question):
+        then = parts.plan("", splitting.parts_of(sitting, several), ORACLE, sitting.tier)
+        assigned = Outcome(f"The problem has {len(several.asks)} parts.", then=then)
+    else:
+        assigned = _assign(sitting, "", task_of(sitting))
+    return replace(assigned, summary=f"{briefed.summary} {assigned.summary}", output=briefed.output)
+
+
+def take_up(sitting: Sitting) -> Outcome:
+    """Opens one part of a compound problem, with the answers of the parts that it needs."""
+    run, question = sitting.run, sitting.question
+    earlier = [parts.finding_of(sitting, key) for key in sitting.step.needs]
+    asked: list[str] = sitting.step.brief["after"]
+    known = "\n\n".join(
+        f"Already answered: {ask}\n{clip(uncite(reply.answer, reply.citations), KNOWN_LENGTH)}"
+        for ask, reply in zip(asked, (each.reply for each in earlier), strict=True)
+    )
+    # "What did they cost?" finds little by itself.
+    queries = [question, *(f"{question} {ask}" for ask in asked)]
+    evidence = find(run.thread.project, queries, run.documents)
+    task = Task(question=f"{known}\n\n{question}".strip(), evidence=evidence)
+    inherited = [hit for each in earlier for hit in each.passages if hit not in evidence.passages]
+    commission = Commission(task=task, passages=evidence.passages + inherited if earlier else None)
+    assigned = _assign(sitting, sitting.step.key, task)
+    return replace(assigned, output=assigned.output or commission)
+
+
+def _assign(sitting: Sitting, scope: str, task: Task) -> Outcome:
+    if reading := longform.recognise(sitting):
+        return longform.plan(sitting, scope, reading)
     chosen = choose_route(sitting)
     author = sitting.roster[chosen.citizen]
-    tier = first_tier(sitting, author, task_of(sitting))
+    tier = first_tier(sitting, author, rounds.in_field(task, chosen.field))
+    terms = rounds.Brief(field=chosen.field, question=sitting.question if scope else "")
     sureness = "" if chosen.confidence is None else f" ({chosen.confidence:.0%} sure)"
-    return replace(
-        briefed,
-        summary=f"{briefed.summary} {author.name} takes it{sureness}.",
-        then=[rounds.begin("", author.handle, tier, rounds.Brief(field=chosen.field))],
-    )
+    drafting = rounds.begin(scope, author.handle, tier, terms)
+    return Outcome(f"{author.name} takes it{sureness}.", then=[drafting])
 
 
 COUNCIL = Procedure(
@@ -48,6 +82,10 @@ COUNCIL = Procedure(
         "draft": rounds.draft,
         "review": rounds.review,
         "revise": rounds.revise,
+        "part": take_up,
+        "section": longform.read_section,
+        "overview": longform.read_summaries,
+        "synthesis": parts.synthesise,
     },
     asides=("prophecy",),
 )

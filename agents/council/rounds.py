@@ -3,6 +3,7 @@
 draft ──(unsure: draft on the deep model)── review ──(objection: revision ── review)
 """
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -39,7 +40,7 @@ class Commission(BaseModel):
 
     task: Task
     # Where the task shows only extracts or earlier findings, the passages that they came from.
-    passages: list[Hit] = []
+    passages: list[Hit] | None = None
 
 
 class Finding(BaseModel):
@@ -97,35 +98,51 @@ def review(sitting: Sitting) -> Outcome:
         revision = _again(sitting, written, brief, kind="revise", title="Revise the draft")
         return Outcome(summary, judged, [revision])
     reply = _reply(sitting, written, judged, brief)
-    if not sitting.scope:
+    if not sitting.step.scope:
         return Outcome(summary, judged, reply=reply)
+    reply.notices += _commission(sitting).task.evidence.notices
     cited = {citation.passage for citation in reply.citations}
     finding = Finding(reply=reply, passages=[hit for hit in written.sources if hit.text in cited])
     return Outcome(summary, Ruling(**dict(judged), finding=finding))
 
 
+def in_field(task: Task, field: str) -> Task:
+    return task if field == RESEARCH else task.model_copy(update={"form": "composition"})
+
+
+def _commission(sitting: Sitting) -> Commission:
+    if sitting.step.scope:
+        return sitting.output_of(sitting.step.scope, Commission)
+    return Commission(task=task_of(sitting))
+
+
 def _write(sitting: Sitting, afterword: Sequence[Message] = ()) -> Draft:
-    if sitting.scope:
-        commission = sitting.output_of(sitting.scope, Commission)
-    else:
-        commission = Commission(task=task_of(sitting))
-    written = write(sitting, sitting.role(), commission.task, afterword)
-    written.sources = commission.passages or written.sources
+    commission = _commission(sitting)
+    task = in_field(commission.task, sitting.step.brief["field"])
+    written = write(sitting, sitting.role(), task, afterword)
+    if commission.passages is not None:
+        written.sources = commission.passages
+    # The length was our choice, so ending at the last whole sentence cuts nothing off.
+    if sitting.step.scope and task.max_tokens and written.truncated:
+        whole = re.match(r"(?s).*[^\d\s][.!?。](?=\s|$)", written.text)
+        written.text, written.truncated = (whole[0], False) if whole else (written.text, True)
     return written
 
 
 def _output(sitting: Sitting, name: str, attempt: int, shape: type[Output]) -> Output:
-    return sitting.output_of(within(sitting.scope, f"{name}-{attempt}"), shape)
+    return sitting.output_of(within(sitting.step.scope, f"{name}-{attempt}"), shape)
 
 
 def _again(sitting: Sitting, written: Draft, brief: Brief, **differences: str) -> Plan:
     following = brief.model_copy(update={"attempt": brief.attempt + 1})
-    return begin(sitting.scope, written.author, "deep", following).model_copy(update=differences)
+    return begin(sitting.step.scope, written.author, "deep", following).model_copy(
+        update=differences
+    )
 
 
 def _review_of(sitting: Sitting, brief: Brief) -> Plan:
     return Plan(
-        key=within(sitting.scope, f"review-{brief.attempt}"),
+        key=within(sitting.step.scope, f"review-{brief.attempt}"),
         kind="review",
         title="Review the draft",
         citizen=REVIEWER,

@@ -70,6 +70,6 @@ def by_example(
     return build_prompt(
         sitting.engine(sitting.citizen.tier),
         sitting.role(task),
-        frame.format(clip(sitting.run.question, QUESTION_LENGTH)),
+        frame.format(clip(sitting.question, QUESTION_LENGTH)),
         history=[Exchange(frame.format(request), reply) for request, reply in examples],
     ).messages

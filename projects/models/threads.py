@@ -137,3 +137,12 @@ class Step(TenantModel):
     class Meta:
         constraints = isolated("run")
         ordering = ("number",)
+
+    @property
+    def scope(self) -> str:
+        """The key of the step whose work this one is part of, or "" at the top of the run."""
+        return self.key.rpartition("/")[0]
+
+    @property
+    def depth(self) -> int:
+        return self.key.count("/")

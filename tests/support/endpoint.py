@@ -55,6 +55,7 @@ class Call:
     def task(self):
         endings = {
             'Request: "': "route",
+            "Split this message": "split",
             "Prophesy about": "prophecy",
             "approve, revise or reject": "verdict",
             "what must change": "feedback",
@@ -73,6 +74,7 @@ def council(**replies):
     """A script with one reply for each task. A list gives one for each call, in order."""
     replies = {
         "route": "information",
+        "split": "I would rather not.",
         "draft": "An answer.",
         "verdict": "approve",
         "feedback": "Say more.",

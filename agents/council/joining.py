@@ -1,0 +1,73 @@
+"""Joins reviewed replies into one, changing nothing in them but the numbers of their citations."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from projects.events import Citation, Reply
+
+_CODE_OR_MARK = re.compile(
+    r"(?s)(```|~~~).*?(?:\1|\Z)|`[^`\n]*`|(?<![^\W_])\[(?P<number>\d{1,3})\](?!\()"
+)
+_MARKUP = re.compile(r"[\\`*_\[\]<>#]")
+
+
+class Section(NamedTuple):
+    heading: str  # plain text, or none
+    label: str  # what a notice calls it
+    reply: Reply
+
+
+def join(sections: Sequence[Section]) -> Reply:
+    answer, figures = "", []
+    citations: dict[str, Citation] = {}  # one that two sections share is listed once
+    for heading, _, reply in sections:
+        answer += "\n\n" if answer else ""
+        answer += "### {}\n\n".format(_MARKUP.sub(r"\\\g<0>", heading)) if heading else ""
+        numbers = {}
+        for citation in reply.citations:
+            renumbered = citation.model_copy(update={"number": len(citations) + 1})
+            same = citation.model_dump_json(exclude={"number"})
+            numbers[citation.number] = citations.setdefault(same, renumbered).number
+        for figure in reply.figures:
+            start = len(answer) + len(_renumber(reply.answer[: figure.start], numbers))
+            end = start + figure.end - figure.start
+            moved = {"start": start, "end": end, "citation": numbers.get(figure.citation or 0)}
+            figures.append(figure.model_copy(update=moved))
+        answer += _closed(_renumber(reply.answer, numbers))
+    replies = [section.reply for section in sections]
+    rated = [reply for reply in replies if reply.confidence is not None]
+    return Reply(
+        answer=answer,
+        abstained=any(reply.abstained for reply in replies) and not citations,
+        confidence=min((reply.confidence or 0 for reply in rated), default=None),
+        calibrated=bool(rated) and all(reply.calibrated for reply in replies),
+        citations=list(citations.values()),
+        figures=figures,
+        notices=_notices(sections),
+    )
+
+
+def _renumber(text: str, numbers: dict[int, int]) -> str:
+    def change(found: re.Match[str]) -> str:
+        number = numbers.get(int(found["number"] or 0))
+        return f"[{number}]" if number else found[0]
+
+    return _CODE_OR_MARK.sub(change, text)
+
+
+def _closed(text: str) -> str:
+    """Code that was cut off must not swallow the sections after it."""
+    return f"{text}\n```" if len(re.findall(r"(?m)^ {0,3}```", text)) % 2 else text
+
+
+def _notices(sections: Sequence[Section]) -> list[str]:
+    """That one section has no support must not read as if none had."""
+    sound = [each.reply.notices for each in sections if not each.reply.abstained]
+    general = {notice for notices in sound for notice in notices}
+    notices = (
+        f"On “{label}”: {notice}" if sound and notice not in general else notice
+        for _, label, reply in sections
+        for notice in reply.notices
+    )
+    return list(dict.fromkeys(notices))
