@@ -97,6 +97,8 @@ def _begin(lease: Lease) -> Sitting:
         step = steps[lease.job.id]
         chronicle.append(events.StepStarted(run=run.id, key=step.key, attempt=lease.job.fence))
         earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
+        if run.documents:  # any other turn may hold what other files say
+            earlier = earlier.filter(documents__contained_by=run.documents).exclude(documents=[])
         turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
         history = [Exchange(*turn) for turn in turns]
         roster, standing = Roster.model_validate(run.team), ""

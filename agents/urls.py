@@ -14,6 +14,7 @@ organisation_pages = [
     path("citizens/", projects.citizens, name="citizens"),
     path("projects/<uuid:project>/", projects.project, name="project"),
     path("projects/<uuid:project>/threads/", threads.open_thread, name="open-thread"),
+    path("projects/<uuid:project>/files/", projects.files, name="pick-files"),
     path("projects/<uuid:project>/notebooks/", notebooks.notebook, name="notebooks"),
     path(NOTEBOOK, notebooks.notebook, name="notebook"),
     path(f"{NOTEBOOK}erase/", notebooks.erase, name="erase-notebook"),

@@ -21,10 +21,19 @@ from projects.events import (
 from projects.models import Job, Run, Step, Thread
 
 MAX_MESSAGE_LENGTH = 100_000
+MAX_PICKS = 200
 
 
-def post_message(thread: Thread, text: str, author: UUID | None, key: str = "") -> Run:
-    """Ask a question. Sending the same `key` again returns the first run and starts nothing."""
+def post_message(
+    thread: Thread, text: str, author: UUID | None, key: str = "", documents: Sequence[UUID] = ()
+) -> Run:
+    """Ask a question, of these `documents` alone if any are given.
+
+    Sending the same `key` again returns the first run and starts nothing.
+    """
+    picked = list(dict.fromkeys(documents))
+    if len(picked) > MAX_PICKS:
+        raise TooLarge(f"A message can keep to {MAX_PICKS} files. Pick none to search them all.")
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise Refusal("The message is empty.")
@@ -35,10 +44,12 @@ def post_message(thread: Thread, text: str, author: UUID | None, key: str = "") 
     chronicle = Chronicle(thread.id)
     run_id = uuid5(thread.id, key) if key else uuid4()
     if earlier := Run.objects.filter(id=run_id).first():
-        if earlier.question != text:
+        if (earlier.question, set(earlier.documents)) != (text, set(map(str, picked))):
             raise Conflict("This Idempotency-Key was already used for a different message.")
         return earlier
-    chronicle.append(MessagePosted(run=run_id, text=text, author=author))
+    if picked and thread.project.documents.filter(id__in=picked).count() < len(picked):
+        raise Refusal("A file that was picked is not in this project's library.")
+    chronicle.append(MessagePosted(run=run_id, text=text, author=author, documents=picked))
     jobs.withdraw([thread.id])  # it is no longer idle
     _call_next_run(thread)
     return Run.objects.get(id=run_id)

@@ -12,6 +12,8 @@ from django.views.decorators.http import require_safe
 from agents.admin import SESSION_KEY
 from agents.models import Team
 from agents.teams import COUNCIL, create_project, install_builtin_teams, team_of
+from memory.models import Document
+from memory.models.documents import MAX_NAME
 from memory.views import library_context
 from projects.access import MemberRequest, member_view
 from projects.models import Project
@@ -56,3 +58,15 @@ def project(request: MemberRequest, project: UUID) -> HttpResponse:
         "key": uuid4(),
     }
     return render(request, "project.html", context | library_context(request, found))
+
+
+@member_view
+@require_safe
+def files(request: MemberRequest, project: UUID) -> HttpResponse:
+    """What the composer's picker offers."""
+    query = request.GET.get("q", "").replace("\0", "")[:MAX_NAME]
+    found = get_object_or_404(Project, id=project).documents.exclude(status=Document.Status.FAILED)
+    for word in query.split():
+        found = found.filter(name__icontains=word)
+    documents = Paginator(found.order_by("-created_at").only("name", "project"), PAGE_SIZE).page(1)
+    return render(request, "thread/choices.html", {"documents": documents, "query": query})

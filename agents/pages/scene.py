@@ -1,15 +1,18 @@
 """What a thread's page shows: its turns, its citizens and its chronicle."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
+from django.utils.text import slugify
 
 from agents.roster import Member, Roster
 from agents.teams import team_of
+from memory.models import Document
+from projects.events import scopes_of
 from projects.live import Draft, read_draft
 from projects.models import Event, Run, Step, Thread
 
@@ -23,15 +26,22 @@ class Turn:
     steps: list[tuple[Step, Member | None]]
     drafts: dict[UUID, Draft]  # of the steps that are running
     is_new: bool  # the page does not have it yet
+    picked: list[str]  # the names of the files that it keeps to; "" for one that has gone
 
     @property
-    def draft(self) -> str:
-        """The latest words of anyone who has been writing, finished or not."""
-        texts = [
-            self.drafts[step.id].text if step.id in self.drafts else step.output.get("text", "")
-            for step, _ in self.steps
-        ]
-        return next(filter(None, reversed(texts)), "")
+    def words(self) -> dict[str, str]:
+        """For each part of the run, by its place on the page, what was last written for it."""
+        latest: dict[str, str] = {}
+        for step, _ in self.steps:
+            draft, place = self.drafts.get(step.id), place_of(step)
+            text = draft.text if draft else step.output.get("text", "")
+            latest[place] = text or latest.get(place, "")
+        return latest
+
+
+def place_of(step: Step) -> str:
+    """The id of the element that shows a step's draft. Parts are written side by side."""
+    return f"draft-{step.run_id}-{slugify(step.scope)}"
 
 
 class Card(NamedTuple):
@@ -52,7 +62,7 @@ class Scene:
 def whole_scene(thread: Thread, page_number: str | None = None) -> Scene:
     page = Paginator(_runs(thread).order_by("-seq"), TURNS_ON_A_PAGE).get_page(page_number)
     events = thread.events.filter(seq__lte=thread.last_seq).order_by("-seq")[:EVENTS_SHOWN]
-    turns = _turns(reversed(list(page)), thread.last_seq)
+    turns = _turns(list(page)[::-1], thread.last_seq)
     return Scene(turns, _cards(thread), list(events), thread.last_seq, page)
 
 
@@ -62,7 +72,7 @@ def scene_since(thread: Thread, seq: int) -> Scene:
     events = list(thread.events.filter(seq__range=(seq + 1, thread.last_seq)).order_by("-seq"))
     changed = {event.data["run"] for event in events if "run" in event.data}
     runs = _runs(thread).filter(id__in=changed).order_by("seq")
-    return Scene(_turns(runs, seq), _cards(thread), events, thread.last_seq)
+    return Scene(_turns(list(runs), seq), _cards(thread), events, thread.last_seq)
 
 
 def _runs(thread: Thread) -> QuerySet[Run]:
@@ -71,11 +81,19 @@ def _runs(thread: Thread) -> QuerySet[Run]:
     return runs.select_related("author").prefetch_related("steps")
 
 
-def _turns(runs: Iterable[Run], seen: int) -> list[Turn]:
+def picked_last(thread: Thread) -> QuerySet[Document]:
+    """A follow-up keeps to the same files, until they are unticked."""
+    picked = thread.runs.order_by("-seq").values_list("documents", flat=True).first()
+    return Document.objects.filter(id__in=picked or []).order_by("name")
+
+
+def _turns(runs: Sequence[Run], seen: int) -> list[Turn]:
+    picked = Document.objects.filter(id__in={each for run in runs for each in run.documents})
+    names = {str(document): name for document, name in picked.values_list("id", "name")}
     turns = []
     for run in runs:
         members = {each.handle: each for each in Roster(**run.team).members} if run.team else {}
-        steps = list(run.steps.all())
+        steps = _by_part(list(run.steps.all()))
         running = [step.id for step in steps if step.status == Step.Status.RUNNING]
         turns.append(
             Turn(
@@ -83,9 +101,16 @@ def _turns(runs: Iterable[Run], seen: int) -> list[Turn]:
                 [(step, members.get(step.citizen)) for step in steps],
                 {step: read_draft(step) for step in running},
                 is_new=run.seq > seen,
+                picked=[names.get(each, "") for each in run.documents],
             )
         )
     return turns
+
+
+def _by_part(steps: list[Step]) -> list[Step]:
+    """Each directly after the step that it is within."""
+    numbers = {step.key: step.number for step in steps}
+    return sorted(steps, key=lambda step: sorted(numbers[key] for key in scopes_of(step.key)))
 
 
 def _cards(thread: Thread) -> list[Card]:

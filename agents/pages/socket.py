@@ -13,7 +13,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
-from agents.pages.scene import Scene, scene_since, whole_scene
+from agents.pages.scene import Scene, place_of, scene_since, whole_scene
 from projects import live
 from projects.models import Membership, Thread
 from projects.organisations import active_memberships
@@ -27,6 +27,7 @@ class Shown:
     """How much of a running step's draft the page has."""
 
     run: UUID
+    place: str
     attempt: int
     batch: int
 
@@ -108,8 +109,8 @@ class ThreadSocket(AsyncWebsocketConsumer):
             await self._send_draft(shown, "innerHTML", draft.text)
 
     async def _send_draft(self, shown: Shown, swap: str, text: str) -> None:
-        markup = '<span hx-swap-oob="{}:#draft-{}">{}</span>'
-        await self.send(str(format_html(markup, swap, shown.run, text)))
+        markup = '<span hx-swap-oob="{}:#{}">{}</span>'
+        await self.send(str(format_html(markup, swap, shown.place, text)))
 
     async def _news(self) -> str:
         html: str = await database_sync_to_async(self._render_news, thread_sensitive=False)()
@@ -142,5 +143,7 @@ class ThreadSocket(AsyncWebsocketConsumer):
         redrawn = {turn.run.id for turn in scene.turns}
         self._shown = {step: at for step, at in self._shown.items() if at.run not in redrawn}
         for turn in scene.turns:
-            for step, draft in turn.drafts.items():
-                self._shown[step] = Shown(turn.run.id, draft.attempt, draft.batch)
+            for step, _ in turn.steps:
+                if draft := turn.drafts.get(step.id):
+                    place = place_of(step)
+                    self._shown[step.id] = Shown(turn.run.id, place, draft.attempt, draft.batch)

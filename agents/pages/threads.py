@@ -1,5 +1,6 @@
 """A thread's page, and what can be done on it."""
 
+from typing import Any
 from uuid import UUID, uuid4, uuid5
 
 from django import forms
@@ -9,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from agents.pages.scene import whole_scene
+from agents.pages.scene import picked_last, whole_scene
 from projects.access import MemberRequest, member_view
 from projects.errors import Refusal
 from projects.models import Project, Run, Thread
@@ -19,15 +20,22 @@ from projects.runs import cancel_run, close_thread, post_message
 class MessageForm(forms.Form):
     text = forms.CharField(required=False)
     key = forms.UUIDField()  # drawn with the form, so that sending it twice asks once
+    documents = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+    def clean_key(self) -> str:
+        return str(self.cleaned_data["key"])
+
+    def clean_documents(self) -> list[UUID]:
+        return [forms.UUIDField().clean(each) for each in self.cleaned_data["documents"] or []]
 
 
 @member_view
 @require_POST
 def open_thread(request: MemberRequest, project: UUID) -> HttpResponse:
     threads = get_object_or_404(Project, id=project).threads
-    text, key = _message(request)
-    opened, _ = threads.get_or_create(id=uuid5(project, key))
-    post_message(opened, text, request.membership.user_id, key)
+    message = _message(request)
+    opened, _ = threads.get_or_create(id=uuid5(project, message["key"]))
+    post_message(opened, author=request.membership.user_id, **message)
     slug = request.membership.organisation.slug
     return HttpResponseClientRedirect(reverse("thread", args=[slug, opened.id]))
 
@@ -38,6 +46,7 @@ def thread(request: MemberRequest, thread: UUID) -> HttpResponse:
     found = get_object_or_404(Thread.objects.select_related("project"), id=thread)
     page = request.GET.get("page")
     context = {"thread": found, "key": uuid4(), "scene": whole_scene(found, page)}
+    context["picked"] = picked_last(found)
     return render(request, "thread/page.html", context)
 
 
@@ -46,8 +55,7 @@ def thread(request: MemberRequest, thread: UUID) -> HttpResponse:
 def send(request: MemberRequest, thread: UUID) -> HttpResponse:
     """The reply is only a fresh key: the message itself comes back over the socket."""
     found = get_object_or_404(Thread, id=thread)
-    text, key = _message(request)
-    post_message(found, text, request.membership.user_id, key)
+    post_message(found, author=request.membership.user_id, **_message(request))
     return render(request, "thread/key.html", {"key": uuid4()})
 
 
@@ -82,8 +90,8 @@ def citation(request: MemberRequest, run: UUID, number: int) -> HttpResponse:
     return render(request, f"thread/{'source' if request.htmx else 'source_page'}.html", context)
 
 
-def _message(request: MemberRequest) -> tuple[str, str]:
+def _message(request: MemberRequest) -> dict[str, Any]:
     form = MessageForm(request.POST)
     if not form.is_valid():
         raise Refusal("This message cannot be sent. Reload the page and try again.")
-    return form.cleaned_data["text"], str(form.cleaned_data["key"])
+    return form.cleaned_data

@@ -22,7 +22,7 @@ from projects import broker
 from projects.api.serializers import RunSerializer
 from projects.errors import Refusal
 from projects.models import Organisation, Project, Run
-from projects.runs import cancel_run, post_message
+from projects.runs import MAX_PICKS, cancel_run, post_message
 from projects.tenancy import tenant
 
 POLL_SECONDS = 0.1
@@ -52,7 +52,10 @@ def ask_once(question: str, files: Sequence[Path], team: str, slug: str | None) 
         wait_until(lambda: not project.documents.filter(status__in=Document.UNREAD).exists())
         with tenant(organisation):
             _report_reading(project)
-            run = post_message(project.threads.create(), question, author=None)
+            # The project holds nothing else, so more files than can be picked need no picking.
+            added = list(project.documents.order_by("created_at").values_list("id", flat=True))
+            picked = added if len(added) <= MAX_PICKS else []
+            run = post_message(project.threads.create(), question, None, documents=picked)
         told: set[UUID] = set()
         try:
             wait_until(lambda: _report_steps(run, told))

@@ -15,6 +15,7 @@ class ThreadSerializer(serializers.ModelSerializer[Thread]):
 
 class NewMessage(serializers.Serializer[None]):
     text = serializers.CharField()
+    documents = serializers.ListField(child=serializers.UUIDField(), default=list)
 
 
 class MessageSerializer(serializers.BaseSerializer[Event]):
@@ -65,6 +66,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         fields = (
             "id",
             "thread",
+            "documents",
             "status",
             "answer",
             "abstained",

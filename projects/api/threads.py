@@ -43,9 +43,9 @@ class Messages(TenantView):
     def post(self, request: Request, thread: UUID) -> Response:
         run = post_message(
             get_object_or_404(Thread, id=thread),
-            validated(serializers.NewMessage, request.data)["text"],
-            self.membership.user_id,
+            author=self.membership.user_id,
             key=request.headers.get("Idempotency-Key", ""),
+            **validated(serializers.NewMessage, request.data),
         )
         return Response({"run": run.id}, status=201)
 

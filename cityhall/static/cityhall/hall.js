@@ -19,6 +19,16 @@ on("keydown", (event) => {
 
 on("click", (event) => event.target.closest("[data-close]")?.closest("section").remove());
 
+// A ticked file moves out of the picker, whose list changes with each search.
+on("change", ({ target }) => {
+  if (!target.matches(".composer [name=documents]")) return;
+  const picked = target.form.querySelector(".picked");
+  target.form.querySelector(".picker[open] [type=search]")?.focus();
+  picked.querySelector(`li:has([value="${target.value}"])`)?.remove();
+  if (target.checked) picked.append(target.closest("li"));
+});
+on("focusin", ({ target }) => target.matches(".composer textarea") && target.form.querySelector(".picker").removeAttribute("open"));
+
 // What was typed stays in the form unless the server has taken it.
 on("htmx:afterRequest", ({ detail: { elt, successful } }) => {
   if (successful && elt.matches(".composer")) {
