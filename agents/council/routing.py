@@ -1,15 +1,26 @@
-"""Who should take a problem."""
+"""Who should take a problem.
 
+A small model's own choice is slow and often wrong, so a head on the search encoder's embedding
+chooses first. Where it is in doubt, the model's odds are weighed in.
+"""
+
+from collections.abc import Mapping
+from math import exp, log
 from typing import NamedTuple
 
+from django.conf import settings
 from pydantic import BaseModel
 
-from agents.drafting import should_escalate
+from agents.council import route_head
 from agents.prompts import Exchange, build_prompt, clip
 from agents.sitting import Sitting
-from nexus.engines.messages import Message
+from nexus.engines.base import Completion
+from nexus.lineup import ENDPOINT_PREFIX
 
 QUESTION_LENGTH = 400  # characters; the start and end of a request show its kind
+SURE = 0.8
+MODEL_WEIGHT = 0.5  # of its log-odds, beside the head's
+LEAST_ODDS = 1e-9
 
 
 class Field(NamedTuple):
@@ -47,29 +58,37 @@ class Route(BaseModel):
 
 
 def choose_route(sitting: Sitting) -> Route:
+    request, models = clip(sitting.question, QUESTION_LENGTH), settings.MODELS
+    head = route_head.shipped()
+    # A model behind an endpoint is likely to be large, and may give no odds to weigh.
+    is_remote = models.sources[sitting.tier].startswith(ENDPOINT_PREFIX)
+    if is_remote or head.encoder != models.encoder_name:
+        choice = _ask(sitting, request)
+        return _route(choice.text or RESEARCH, choice.confidence)
+    scores = head.scores(models.encoder().embed_query(request))
+    if _likeliest(scores)[1] < SURE:
+        for field, odds in _ask(sitting, request).odds.items():
+            scores[field] += MODEL_WEIGHT * log(max(odds, LEAST_ODDS))
+    return _route(*_likeliest(scores))
+
+
+def _route(field: str, confidence: float | None) -> Route:
+    return Route(field=field, citizen=FIELDS[field].citizen, confidence=confidence)
+
+
+def _likeliest(scores: Mapping[str, float]) -> tuple[str, float]:
+    best = max(scores, key=scores.__getitem__)
+    return best, 1 / sum(exp(score - scores[best]) for score in scores.values())
+
+
+def _ask(sitting: Sitting, request: str) -> Completion:
     fields = "\n".join(f"{name}: {field.covers}" for name, field in FIELDS.items())
     lead, frame = "This is a request for", 'Request: "{}"'
-    messages = by_example(
-        sitting,
-        f"Put each request in one category.\n{fields}",
-        frame,
-        [(request, f"{lead} {field}") for request, field in ROUTE_EXAMPLES],
+    prompt = build_prompt(
+        sitting.engine(sitting.tier),
+        sitting.role(f"Put each request in one category.\n{fields}"),
+        frame.format(request),
+        history=[Exchange(frame.format(each), f"{lead} {field}") for each, field in ROUTE_EXAMPLES],
     )
-    tier = sitting.citizen.tier
-    choice = sitting.ask(tier, messages, options=tuple(FIELDS), lead=lead, max_tokens=16)
-    # Thoth can take anything, so only a doubtful choice of someone else is worth a second look.
-    if choice.text != RESEARCH and should_escalate(tier, choice.confidence):
-        choice = sitting.ask("deep", messages, options=tuple(FIELDS), lead=lead, max_tokens=16)
-    field = choice.text or RESEARCH
-    return Route(field=field, citizen=FIELDS[field].citizen, confidence=choice.confidence)
-
-
-def by_example(
-    sitting: Sitting, task: str, frame: str, examples: list[tuple[str, str]]
-) -> list[Message]:
-    return build_prompt(
-        sitting.engine(sitting.citizen.tier),
-        sitting.role(task),
-        frame.format(clip(sitting.question, QUESTION_LENGTH)),
-        history=[Exchange(frame.format(request), reply) for request, reply in examples],
-    ).messages
+    options = tuple(FIELDS)
+    return sitting.ask(sitting.tier, prompt.messages, options=options, lead=lead, max_tokens=16)

@@ -8,6 +8,8 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from projects.errors import Refusal
 
+ROUTES = {"plan": "planning", "research": "information", "code": "programming"}
+
 Row = TypeVar("Row", bound=BaseModel)
 
 
@@ -26,6 +28,24 @@ class Question(BaseModel):
     @property
     def is_held_out(self) -> bool:
         return is_held_out(self.id)
+
+
+class Request(BaseModel):
+    """A row of the routing set."""
+
+    id: str
+    source: str = ""
+    text: str
+    context: str | None = None
+    route: str | None
+
+    @property
+    def field(self) -> str | None:
+        return ROUTES.get(self.route or "")
+
+    @property
+    def message(self) -> str:
+        return f"{self.text}\n\n{self.context or ''}".strip()
 
 
 class Dataset(NamedTuple):

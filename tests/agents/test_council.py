@@ -69,11 +69,12 @@ def test_sibyl_picks_the_specialist(api, endpoint, said, citizen):
     assert f"You are {citizen.capitalize()}" in endpoint.asked("draft")[0].text
 
 
-def test_a_doubtful_route_is_decided_by_the_deep_model(api, endpoint):
-    endpoint.script = council(route=by_model(Says(["programming"], 0.4), Says(["planning"], 0.9)))
-    route = api.ask(api.thread())
-    assert steps(route)["draft-1"]["citizen"] == "ada"
-    assert "90% sure" in steps(route)["gather"]["summary"]
+def test_even_a_doubtful_route_keeps_to_its_own_model(api, endpoint):
+    endpoint.script = council(route=Says(["planning"], 0.4))
+    run = api.ask(api.thread())
+    assert steps(run)["draft-1"]["citizen"] == "ada"
+    assert "40% sure" in steps(run)["gather"]["summary"]
+    assert [call.model for call in endpoint.asked("route")] == ["quick"]
 
 
 @pytest.mark.parametrize(
