@@ -118,21 +118,48 @@ def evaluate() -> None:
     """Measure quality on a folder of data sets, and print one JSON object."""
 
 
-def suite(command: Callable[..., dict[str, Any]]) -> click.Command:
-    @evaluate.command(command.__name__)
-    @click.option("--data", required=True, type=click.Path(True, file_okay=False, path_type=Path))
-    @click.option("--limit", type=click.IntRange(1), help="Ask only the first so many questions.")
-    @click.option("--json", "as_json", is_flag=True, help="Print it on one line.")
-    @wraps(command)
-    def run(as_json: bool, **options: Any) -> None:
-        with city_hall():
-            figures = command(**options)
-        click.echo(json.dumps(figures, indent=None if as_json else 2))
-
-    return run
+@cityhall.group()
+def bench() -> None:
+    """Measure speed beside a peer, in one run, and print one JSON object."""
 
 
-@suite
+Measurement = Callable[..., dict[str, Any]]
+
+
+def measurement(group: click.Group, name: str) -> Callable[[Measurement], click.Command]:
+    def register(command: Measurement) -> click.Command:
+        folder = click.Path(exists=True, file_okay=False, path_type=Path)
+
+        @group.command(name)
+        @click.option("--data", required=True, type=folder)
+        @click.option("--limit", type=click.IntRange(1), help="Ask only so many questions.")
+        @click.option("--json", "as_json", is_flag=True, help="Print it on one line.")
+        @wraps(command)
+        def run(as_json: bool, **options: Any) -> None:
+            with city_hall():
+                figures = command(**options)
+            click.echo(json.dumps(figures, indent=None if as_json else 2))
+            sys.exit(1 if "failed" in figures else 0)
+
+        return run
+
+    return register
+
+
+def in_parts(*parts: str) -> Callable[[Measurement], Measurement]:
+    only = click.option(
+        "--only", multiple=True, type=click.Choice(parts), help="Run this part. Repeat it for more."
+    )
+    records = click.option(
+        "--records",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Append each question's result to this file as it is made.",
+    )
+    resume = click.option("--resume", is_flag=True, help="Reuse the results in --records.")
+    return lambda command: only(records(resume(command)))
+
+
+@measurement(evaluate, "search")
 @click.option(
     "--passages",
     type=click.IntRange(0),
@@ -145,7 +172,7 @@ def search(data: Path, limit: int | None, passages: int | None) -> dict[str, Any
     return evaluate(data, limit, (0 if limit else 100_000) if passages is None else passages)
 
 
-@suite
+@measurement(evaluate, "multihop")
 @click.option(
     "--facts",
     default=20,
@@ -158,6 +185,41 @@ def multihop(data: Path, limit: int | None, facts: int) -> dict[str, Any]:
     from cityhall.evaluation.multihop import evaluate
 
     return evaluate(data, limit, facts)
+
+
+@measurement(evaluate, "council")
+@in_parts("answers", "abstention", "routing", "curve")
+def evaluate_council(
+    data: Path, limit: int | None, only: tuple[str, ...], records: Path | None, resume: bool
+) -> dict[str, Any]:
+    """Accuracy, confidence, abstention, routing, figures and long answers."""
+    from cityhall.evaluation.council import evaluate
+    from cityhall.evaluation.journal import Journal
+
+    return evaluate(data, limit, only, Journal(records, resume=resume))
+
+
+@measurement(bench, "council")
+@in_parts("squad2", "crowd", "gsm8k", "arc_easy", "bbh")
+@click.option(
+    "--crowd",
+    type=click.IntRange(1),
+    help="Questions for eight users at once.  [default: 8 for each 32 of --limit]",
+)
+@click.option(
+    "--general",
+    type=click.IntRange(1),
+    help="Questions from each of gsm8k, arc_easy and bbh.  [default: 6 for each 36 of --limit]",
+)
+def bench_council(records: Path | None, resume: bool, **options: Any) -> dict[str, Any]:
+    """The Council beside a plain council and one deep call, both on llama-server.
+
+    On two cores, the default of 200 questions takes over an hour, and --limit 20 ten minutes.
+    """
+    from cityhall.evaluation.journal import Journal
+    from cityhall.evaluation.race import bench
+
+    return bench(Journal(records, resume=resume), **options)
 
 
 @contextmanager

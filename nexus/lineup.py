@@ -64,6 +64,13 @@ class Lineup:
     def has_deeper_model(self) -> bool:
         return self.sources["fast"] != self.sources["deep"]
 
+    @property
+    def threads(self) -> int:
+        return self._threads
+
+    def gguf(self, tier: Tier) -> Path:
+        return self._store.gguf(self.sources[tier])
+
     def fetch_language_models(self) -> None:
         for source in self.sources.values():
             if source.startswith(ENDPOINT_PREFIX):

@@ -12,6 +12,8 @@ from pydantic import BaseModel
 from cityhall.evaluation import grading
 from cityhall.evaluation.datasets import is_held_out, read_rows
 
+QUESTIONS = 200  # that a measurement asks, unless it is told otherwise
+
 _OPTION = re.compile(r"^\(([A-Z])\) (.+)$", re.MULTILINE)
 
 

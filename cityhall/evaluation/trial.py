@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
+from uuid import UUID
 
 import click
 import httpx2
@@ -14,6 +15,7 @@ from cityhall.evaluation.datasets import Article, Dataset
 from cityhall.evaluation.metrics import Metric, means
 from cityhall.network import listen, local_url
 from cityhall.services.processes import Children
+from memory.graph import backlog
 from memory.models import Document, Passage
 from projects import broker
 from projects.errors import Refusal
@@ -36,8 +38,8 @@ class Library(NamedTuple):
 
 
 class Trial:
-    def __init__(self, client: httpx2.Client, organisation: Any) -> None:
-        self.client, self.organisation = client, organisation
+    def __init__(self, client: httpx2.Client, organisation: Any, *, background: bool) -> None:
+        self.client, self.organisation, self._background = client, organisation, background
 
     def call(self, method: str, path: str, **request: Any) -> Any:
         response = self.client.request(method, path, **request)
@@ -45,10 +47,17 @@ class Trial:
             raise Refusal(f"{method} {path} answered {response.status_code}: {response.text[:300]}")
         return response.json()
 
+    def new_project(self, name: str) -> str:
+        project: str = self.call("POST", "projects/", json={"name": name})["id"]
+        if not self._background:
+            with tenant(self.organisation):
+                backlog.set_paused(UUID(project), True)
+        return project
+
     def upload(self, name: str, articles: Iterable[Article]) -> Library:
         """One file for each article. The names say nothing, since the search reads them too."""
         click.echo(f"Uploading {name}", err=True)
-        project = self.call("POST", "projects/", json={"name": name})["id"]
+        project = self.new_project(name)
         began, uploaded = time.perf_counter(), {}
         for article in articles:
             file = ("_.md", f"# {article.title}\n\n{article.text}".encode())
@@ -81,7 +90,8 @@ class Trial:
 
 
 @contextmanager
-def trial() -> Iterator[Trial]:
+def trial(*, background: bool = True) -> Iterator[Trial]:
+    """Without `background`, no facts are extracted, which would take the idle cores."""
     fetch_models()
     slug = f"eval-{secrets.token_hex(8)}"
     owner = ensure_owner(slug, f"{slug}@example.invalid")
@@ -96,7 +106,7 @@ def trial() -> Iterator[Trial]:
                 time.sleep(POLL_SECONDS)
             url = f"{local_url(listener)}/api/v1/"
             with httpx2.Client(base_url=url, headers=headers, timeout=120, trust_env=False) as api:
-                yield Trial(api, owner.organisation_id)
+                yield Trial(api, owner.organisation_id, background=background)
     finally:
         with tenant(owner.organisation_id):
             owner.organisation.delete()
