@@ -25,7 +25,7 @@ from projects.errors import Refusal
 from projects.jobs import Lease, LeaseLost
 from projects.live import DraftStream
 from projects.models import Job, Run, Step
-from projects.runs import end_run, plan_steps
+from projects.runs import advance, end_run
 from projects.tenancy import tenant
 
 PROCEDURES: dict[str, Procedure] = {Team.Procedure.COUNCIL: COUNCIL, Team.Procedure.SOLO: SOLO}
@@ -38,8 +38,8 @@ def open_run(lease: Lease) -> None:
         chronicle = Chronicle(run.thread_id)
         lease.complete()
         roster = Roster.of(team_of(chronicle.thread.project_id))
-        chronicle.append(events.RunStarted(run=run.id, team=roster.model_dump(mode="json")))
-        plan_steps(chronicle, run.id, PROCEDURES[roster.procedure].opening(roster))
+        started = events.RunStarted(run=run.id, team=roster.model_dump(mode="json"))
+        advance(chronicle, [started], PROCEDURES[roster.procedure].opening(roster))
 
 
 def take_step(lease: Lease) -> None:
@@ -96,11 +96,7 @@ def _begin(lease: Lease) -> Sitting:
         steps = {step.id: step for step in run.steps.all()}
         step = steps[lease.job.id]
         chronicle.append(events.StepStarted(run=run.id, key=step.key, attempt=lease.job.fence))
-        earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
-        if run.documents:  # any other turn may hold what other files say
-            earlier = earlier.filter(documents__contained_by=run.documents).exclude(documents=[])
-        turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
-        history = [Exchange(*turn) for turn in turns]
+        history = _history(run)
         roster, standing = Roster.model_validate(run.team), ""
         if step.citizen:
             standing = standing_orders(Notebook(run.thread.project_id, roster[step.citizen].id))
@@ -109,7 +105,7 @@ def _begin(lease: Lease) -> Sitting:
         run=run,
         step=step,
         roster=roster,
-        history=history[::-1],
+        history=history,
         outputs={
             each.key: each.output for each in steps.values() if each.status == Step.Status.DONE
         },
@@ -118,19 +114,31 @@ def _begin(lease: Lease) -> Sitting:
     )
 
 
+def _history(run: Run) -> list[Exchange]:
+    if run.seq == 1:
+        return []
+    earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
+    if run.documents:  # any other turn may hold what other files say
+        earlier = earlier.filter(documents__contained_by=run.documents).exclude(documents=[])
+    turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
+    return [Exchange(*turn) for turn in turns][::-1]
+
+
 def _finish(sitting: Sitting, outcome: Outcome, spent: dict[str, Any]) -> None:
     run = sitting.run
     output = outcome.output.model_dump(mode="json") if outcome.output else {}
+    news: list[events.RunHappening] = [
+        events.StepFinished(summary=outcome.summary, output=output, **spent)
+    ]
+    if outcome.prophecy:
+        news.append(events.ProphecySpoken(run=run.id, text=outcome.prophecy))
     with tenant(run.organisation_id):
         chronicle = Chronicle(run.thread_id)
         sitting.lease.complete()
-        chronicle.append(events.StepFinished(summary=outcome.summary, output=output, **spent))
-        if outcome.prophecy:
-            chronicle.append(events.ProphecySpoken(run=run.id, text=outcome.prophecy))
         if outcome.reply:
-            end_run(chronicle, events.RunFinished(run=run.id, **dict(outcome.reply)))
+            end_run(chronicle, events.RunFinished(run=run.id, **dict(outcome.reply)), *news)
         else:
-            plan_steps(chronicle, run.id, outcome.then, done=sitting.step.key)
+            advance(chronicle, news, outcome.then)
 
 
 def _record_stop(sitting: Sitting, spent: dict[str, Any]) -> None:

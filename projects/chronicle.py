@@ -19,16 +19,13 @@ class Chronicle:
 
     def append(self, *happenings: Happening) -> None:
         thread = self.thread
-        for happening in happenings:
-            thread.last_seq += 1
-            event = Event.objects.create(
-                thread=thread,
-                seq=thread.last_seq,
-                kind=happening.name,
-                data=happening.model_dump(mode="json"),
-            )
+        events = Event.objects.bulk_create(
+            Event(thread=thread, seq=seq, kind=each.name, data=each.model_dump(mode="json"))
+            for seq, each in enumerate(happenings, thread.last_seq + 1)
+        )
+        for happening, event in zip(happenings, events, strict=True):
             happening.apply(event)
-            thread.active_at = event.created_at
+            thread.last_seq, thread.active_at = event.seq, event.created_at
         thread.save(update_fields=["last_seq", "active_at", "closed_at", "title"])
         if not self._announced:
             self._announced = True

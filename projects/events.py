@@ -62,9 +62,9 @@ def within(scope: str, name: str) -> str:
     return f"{scope}/{name}" if scope else name
 
 
-def scopes_of(key: str) -> set[str]:
-    """A key, and those of the steps that it is within."""
-    return set(accumulate(key.split("/"), within))
+def scopes_of(*keys: str) -> set[str]:
+    """These keys, and those of the steps that they are within."""
+    return {scope for key in keys for scope in accumulate(key.split("/"), within)}
 
 
 class Plan(BaseModel):

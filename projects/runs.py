@@ -10,10 +10,13 @@ from projects import jobs
 from projects.chronicle import Chronicle
 from projects.errors import Conflict, Refusal, TooLarge
 from projects.events import (
+    Happening,
     MessagePosted,
     Plan,
     RunCancelled,
     RunEnded,
+    RunHappening,
+    StepFinished,
     StepPlanned,
     ThreadClosed,
     scopes_of,
@@ -60,7 +63,8 @@ def close_thread(thread: Thread, author: UUID | None) -> None:
     chronicle = Chronicle(thread.id)
     if not chronicle.thread.closed_at:
         chronicle.append(ThreadClosed(author=author))
-        _call_for_episodes(chronicle.thread)
+        if not thread.runs.filter(status__in=Run.OPEN).exists():
+            _call_for_episodes(chronicle.thread)
     thread.refresh_from_db()
 
 
@@ -69,33 +73,37 @@ def cancel_run(run: Run) -> None:
     run.refresh_from_db()
 
 
-def end_run(chronicle: Chronicle, ending: RunEnded) -> None:
+def end_run(chronicle: Chronicle, ending: RunEnded, *before: Happening) -> None:
     """End a run, unless it has ended. Its workers lose their leases, and so they stop."""
-    if not Run.objects.filter(id=ending.run, status__in=Run.OPEN).exists():
+    thread = chronicle.thread
+    waiting = list(thread.runs.filter(status__in=Run.OPEN).values_list("id", flat=True))
+    if ending.run not in waiting:
         return
-    chronicle.append(ending)
+    chronicle.append(*before, ending)
     jobs.withdraw([ending.run, *Step.objects.filter(run=ending.run).values_list("id", flat=True)])
-    _call_next_run(chronicle.thread)
-    _call_for_episodes(chronicle.thread)
+    if len(waiting) > 1:
+        _call_next_run(thread)
+    else:
+        _call_for_episodes(thread)
 
 
-def plan_steps(chronicle: Chronicle, run: UUID, plans: Sequence[Plan], done: str = "") -> None:
-    """Add steps to a run's graph, and offer workers those that have become ready.
+def advance(chronicle: Chronicle, news: Sequence[RunHappening], plans: Sequence[Plan]) -> None:
+    """Record a run's news, add steps to its graph, and offer workers those that became ready."""
+    run, done = news[0].run, {each.key for each in news if isinstance(each, StepFinished)}
+    graph = list(Step.objects.filter(run=run).only("key", "status", "needs", "tier"))
+    numbered = enumerate(plans, len(graph) + 1)
+    planned = [StepPlanned(run=run, number=number, **dict(plan)) for number, plan in numbered]
+    chronicle.append(*news, *planned)
 
-    `done` is the key of the step that has just finished, for which others may have waited.
-    """
-    steps = Step.objects.filter(run=run)
-    if plans:
-        numbered = enumerate(plans, steps.count() + 1)
-        chronicle.append(*(StepPlanned(run=run, number=n, **dict(plan)) for n, plan in numbered))
-    graph = list(steps.only("key", "status", "needs", "tier"))
-    unfinished = {key for step in graph if step.status in Step.OPEN for key in scopes_of(step.key)}
-    met = {step.key for step in graph} - unfinished
-    new = {plan.key for plan in plans}
+    keys = {*(step.key for step in graph), *(plan.key for plan in plans)}
+    finished = done | {step.key for step in graph if step.status == Step.Status.DONE}
+    met = keys - scopes_of(*keys - finished)
     for step in graph:
-        has_news = step.key in new or scopes_of(done).intersection(step.needs)
-        if step.status == Step.Status.PENDING and has_news and met.issuperset(step.needs):
+        if scopes_of(*done).intersection(step.needs) and met.issuperset(step.needs):
             jobs.enqueue(Job.Kind.STEP, step.id, queue=step.tier)
+    for plan in planned:
+        if met.issuperset(plan.needs):
+            jobs.enqueue(Job.Kind.STEP, plan.step_id, queue=plan.tier)
 
 
 def _call_next_run(thread: Thread) -> None:
@@ -105,7 +113,7 @@ def _call_next_run(thread: Thread) -> None:
 
 
 def _call_for_episodes(thread: Thread) -> None:
-    due = thread.runs.filter(status=Run.Status.DONE, seq__gt=thread.remembered_seq)
-    if due.exists() and not thread.runs.filter(status__in=Run.OPEN).exists():
+    """Of a thread that has no open run."""
+    if thread.runs.filter(status=Run.Status.DONE, seq__gt=thread.remembered_seq).exists():
         delay = timedelta() if thread.closed_at else settings.THREAD_IDLE
         jobs.schedule(Job.Kind.EPISODES, thread.id, delay)

@@ -42,7 +42,8 @@ def brief(sitting: Sitting) -> Outcome:
     said = take_apart(run.question, sitting.history[-1].question if sitting.history else "", names)
     with tenant(run.organisation_id):
         notebooks = notebooks_of(run.thread.project_id, sitting.roster)
-        is_reading = run.thread.project.documents.filter(status__in=Document.UNREAD).exists()
+        unread = run.thread.project.documents.filter(status__in=Document.UNREAD)
+        is_reading = bool(said.statements) and unread.exists()
     # At once, for another thread may be about to ask. But a quotation from a file that is still
     # being read cannot be recognised yet, and the search waits for such files.
     noted = 0 if is_reading else _listen(sitting, said.statements, notebooks)
@@ -50,7 +51,9 @@ def brief(sitting: Sitting) -> Outcome:
     found = gather(sitting)
     noted += _listen(sitting, said.statements, notebooks) if is_reading else 0
 
-    policies = {notebook: member.memory for notebook, member in notebooks.items()}
+    # Whoever takes this step only hands the work on, and so has no use for notes.
+    readers = (each for each in notebooks.items() if each[1].handle != sitting.step.citizen)
+    policies = {notebook: member.memory for notebook, member in readers}
     recalled = recall(run.organisation_id, policies, _cue(sitting))
     assert isinstance(found.output, Evidence)
     briefing = Briefing(

@@ -5,7 +5,7 @@ import pytest
 from agents.models import Citizen
 from projects.chronicle import Chronicle
 from projects.events import MessagePosted, Plan, RunStarted
-from projects.runs import plan_steps
+from projects.runs import advance
 from tests.support.endpoint import Hangs, Refuses, Says, council, once
 from tests.support.files import DELIVERY, REPORT
 
@@ -217,8 +217,8 @@ def test_a_run_that_an_upgrade_interrupted_ends_and_still_shows(api, owner, kind
     with owner.scope():
         chronicle = Chronicle(thread)
         chronicle.append(MessagePosted(run=run, text="Old?", author=None))
-        chronicle.append(RunStarted(run=run, team=team))
-        plan_steps(chronicle, run, [Plan(key=kind, kind=kind, title="Of old", citizen="sibyl")])
+        plan = Plan(key=kind, kind=kind, title="Of old", citizen="sibyl")
+        advance(chronicle, [RunStarted(run=run, team=team)], [plan])
 
     assert "Ask again" in api.ended(run)["error"]
     assert "Of old" in owner.client.get(owner.page(f"threads/{thread}/")).text
