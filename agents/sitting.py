@@ -75,6 +75,8 @@ class Sitting:
         return shape.model_validate(self.outputs[key])
 
     def engine(self, tier: Tier) -> Engine:
+        if tier != self.tier:  # its worker may have room for only one of the models
+            raise RuntimeError(f"The step {self.step.key} was not planned for the {tier} model.")
         engine: Engine = settings.MODELS.engine(tier)
         return engine
 

@@ -167,6 +167,8 @@ def read_summaries(sitting: Sitting) -> Outcome:
         pair = (read, parts.finding_of(sitting, key))
         by_document.setdefault(read.task.evidence.passages[0].document, []).append(pair)
     shown, passages = Evidence(passages=[]), []
+    # One of each comes first, so that the model's "Document [2]" still names the right file.
+    leading = [(sections[0][0].passages or [])[0] for sections in by_document.values()]
     for sections in by_document.values():
         first = sections[0][0]
         (text,) = first.task.evidence.passages
@@ -180,6 +182,7 @@ def read_summaries(sitting: Sitting) -> Outcome:
             passages += [hit for _, finding in sections for hit in finding.passages]
         room = _room(sitting, text.text) * 3 // 2 // len(by_document)
         shown.passages.append(_as_one(text, list(digest(texts, room).values())))
+    passages = leading + [hit for hit in passages if hit not in leading]
     return _commission(sitting, f"From {len(sitting.step.needs)} summaries.", shown, passages)
 
 
