@@ -83,5 +83,7 @@ def test_a_file_is_found_by_name_picked_and_kept_for_the_follow_up(
 
     expect(page.get_by_label("Files kept to")).to_have_text("a.txt")
     expect(page.get_by_label("Picked files").get_by_label("a.txt")).to_be_checked()
+    page.locator(".picker summary").click()
+    expect(page.locator(".picker li")).to_have_text(["b.txt"])
     expect(page.locator(".prose")).to_have_text("An answer.")
     assert "Zanzibar" not in endpoint.asked("draft")[0].text

@@ -10,7 +10,7 @@ from nexus.lineup import Lineup
 from projects import jobs
 from projects.chronicle import Chronicle
 from projects.events import MessagePosted, RunFinished
-from projects.models import Job, Thread
+from projects.models import Thread
 from projects.runs import close_thread, post_message
 from tests.support.endpoint import council
 from tests.support.notebooks import texts
@@ -38,8 +38,8 @@ def test_every_prompt_fits_and_keeps_the_role_and_the_last_question(
     queue = f"test-{uuid4()}"
     small = Lineup(os.environ | {"CITYHALL_CONTEXT_TOKENS": str(WINDOW)}, settings.HOME.cache)
     monkeypatch.setattr(settings, "MODELS", small)
-    for kind in (Job.Kind.RUN, Job.Kind.STEP, Job.Kind.EPISODES):
-        monkeypatch.setitem(jobs.QUEUES, kind, queue)
+    enqueue = jobs.enqueue
+    monkeypatch.setattr(jobs, "enqueue", lambda kind, subject, **_: enqueue(kind, subject, queue))
 
     def work(action, *arguments):
         with owner.scope():

@@ -22,12 +22,18 @@ on("click", (event) => event.target.closest("[data-close]")?.closest("section").
 // A ticked file moves out of the picker, whose list changes with each search.
 on("change", ({ target }) => {
   if (!target.matches(".composer [name=documents]")) return;
-  const picked = target.form.querySelector(".picked");
+  const row = target.closest("li");
   target.form.querySelector(".picker[open] [type=search]")?.focus();
-  picked.querySelector(`li:has([value="${target.value}"])`)?.remove();
-  if (target.checked) picked.append(target.closest("li"));
+  if (target.checked) target.form.querySelector(".picked").append(row);
+  else row.remove();
 });
-on("focusin", ({ target }) => target.matches(".composer textarea") && target.form.querySelector(".picker").removeAttribute("open"));
+on("htmx:afterSwap", ({ target }) => {
+  if (!target.matches(".picker ul")) return;
+  for (const { value } of document.querySelectorAll(".picked input")) target.querySelector(`li:has([value="${value}"])`)?.remove();
+});
+on("focusin", ({ target }) => {
+  if (target.matches(".composer textarea")) target.form.querySelector(".picker").open = false;
+});
 
 // What was typed stays in the form unless the server has taken it.
 on("htmx:afterRequest", ({ detail: { elt, successful } }) => {
