@@ -21,6 +21,7 @@ QUESTION_LENGTH = 400  # characters; the start and end of a request show its kin
 SURE = 0.8
 MODEL_WEIGHT = 0.5  # of its log-odds, beside the head's
 LEAST_ODDS = 1e-9
+BENEFIT_OF_DOUBT = 1  # log-odds for Thoth, who can take anything
 
 
 class Field(NamedTuple):
@@ -67,6 +68,7 @@ def choose_route(sitting: Sitting) -> Route:
         return _route(choice.text or RESEARCH, choice.confidence)
     scores = head.scores(models.encoder().embed_query(request))
     if _likeliest(scores)[1] < SURE:
+        scores[RESEARCH] += BENEFIT_OF_DOUBT
         for field, odds in _ask(sitting, request).odds.items():
             scores[field] += MODEL_WEIGHT * log(max(odds, LEAST_ODDS))
     return _route(*_likeliest(scores))
