@@ -14,7 +14,11 @@ from typing import Any
 WIDTH, HEIGHT = 760, 440
 LEFT, RIGHT, TOP, BOTTOM = 64, WIDTH - 32, 72, HEIGHT - 56
 INK, FAINT, GRID, OURS, PEER = "#1f2933", "#616e7c", "#e4e7eb", "#1f6feb", "#b4530a"
-NAMES = {"council": "The Council", "deep_call": "One deep call", "plain": "Plain council"}
+NAMES = {
+    "council": "The Council as shipped",
+    "deep_call": "One deep call",
+    "plain": "Plain council",
+}
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", **style: object) -> str:
@@ -28,9 +32,7 @@ def dot(x: float, y: float, radius: float, colour: str) -> str:
 
 def draw(curve: dict[str, Any], systems: dict[str, Any]) -> str:
     line = [(each["model_seconds"], 100 * each["accuracy"]) for each in curve["points"]]
-    marks = {
-        name: (each["mean_model_seconds"], 100 * each["accuracy"]) for name, each in systems.items()
-    }
+    marks = {name: (each["mean_seconds"], 100 * each["accuracy"]) for name, each in systems.items()}
     seconds, percents = zip(*line, *marks.values(), strict=True)
     slowest = ceil(max(seconds) * 1.08)
     low, high = 5 * floor((min(percents) - 2) / 5), 5 * ceil((max(percents) + 2) / 5)
@@ -46,7 +48,11 @@ def draw(curve: dict[str, Any], systems: dict[str, Any]) -> str:
     parts = [
         text(LEFT, 30, "Accuracy against cost", "start", font_size=17, font_weight=600, fill=INK),
         text(LEFT, 50, subtitle, "start"),
-        text((LEFT + RIGHT) / 2, HEIGHT - 14, "Mean seconds of model time for a question"),
+        text(
+            (LEFT + RIGHT) / 2,
+            HEIGHT - 14,
+            "Mean seconds for a question: of drafting on the line, and in all at the large dots",
+        ),
     ]
     for percent in range(low, high + 1, 5):
         y = at(0, percent)[1]

@@ -29,7 +29,7 @@ class Problem(NamedTuple):
             case "span":
                 return grading.contains_gold(reply, self.gold)
             case "number":
-                return grading.final_number(reply) in map(Decimal, self.gold)
+                return grading.final_number(reply) in [Decimal(each) for each in self.gold]
             case "option":
                 return grading.chosen_option(reply, dict(_OPTION.findall(self.text))) in self.gold
             case "truth":

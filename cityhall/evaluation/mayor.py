@@ -7,7 +7,6 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import QuerySet
 
 from agents.council.routing import FIELDS
 from agents.models import Team
@@ -31,13 +30,13 @@ class Mayor:
 
     def ask(self, problem: Problem) -> Reply:
         with self._asking(problem) as run:
-            self._wait(_ended(run).exists)
+            self._wait(lambda: _has_ended(run))
             return self._reply(run)
 
     def ask_for_drafts(self, problem: Problem) -> Reply:
         """The API shows what a step cost, but not what it wrote."""
         with self._asking(problem) as run:
-            self._wait(_ended(run).exists)
+            self._wait(lambda: _has_ended(run))
             with tenant(self._hall.organisation):
                 drafts = list(Step.objects.filter(run=run, output__has_keys=["text", "tier"]))
             attempts = [
@@ -53,17 +52,17 @@ class Mayor:
         specialists = [field.citizen for field in FIELDS.values()]
         with self._asking(problem) as run:
             given = Step.objects.filter(run=run, citizen__in=specialists)
-            self._wait(lambda: given.exists() or _ended(run).exists())
+            self._wait(lambda: given.exists() or _has_ended(run))
             steps = self._hall.call("POST", f"runs/{run}/cancel/")["steps"]
             if chosen := [step["citizen"] for step in steps if step["citizen"] in specialists]:
                 return Reply(answer=chosen[0])
             raise Refusal(f"Nobody was given the problem. {self._reply(run).answer}")
 
     @contextmanager
-    def _asking(self, problem: Problem) -> Iterator[str]:
+    def _asking(self, problem: Problem) -> Iterator[UUID]:
         call, text = self._hall.call, {"text": problem.text}
         thread = call("POST", f"projects/{self._project}/threads/")["id"]
-        run = call("POST", f"threads/{thread}/messages/", json=text)["run"]
+        run = UUID(call("POST", f"threads/{thread}/messages/", json=text)["run"])
         with closing(connection):
             try:
                 yield run
@@ -83,7 +82,7 @@ class Mayor:
                     return
         raise Refusal(f"There was no answer in {PATIENCE} s.")
 
-    def _reply(self, run_id: str) -> Reply:
+    def _reply(self, run_id: UUID) -> Reply:
         run: dict[str, Any] = self._hall.call("GET", f"runs/{run_id}/")
         if run["status"] != Run.Status.DONE:
             raise Refusal(f"The run ended as {run['status']}: {run['error']}")
@@ -91,8 +90,8 @@ class Mayor:
         return Reply.model_validate(run | {"calls": calls})
 
 
-def _ended(run: str) -> QuerySet[Run]:
-    return Run.objects.filter(id=run).exclude(status__in=Run.OPEN)
+def _has_ended(run: UUID) -> bool:
+    return not Run.objects.filter(id=run, status__in=Run.OPEN).exists()
 
 
 @contextmanager

@@ -9,10 +9,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import httpx2
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from cityhall.evaluation.answers import Problem
 from cityhall.evaluation.journal import Call, Reply
+from cityhall.evaluation.llama_server import SLOTS
 from nexus.lineup import Tier
 
 CONFIDENT = 0.85
@@ -49,7 +50,7 @@ class Routing(BaseModel):
 
 class Review(BaseModel):
     verdict: Literal["approve", "revise"]
-    feedback: str
+    feedback: str = Field(max_length=100)  # a small model would go on, and on the clock
 
 
 class Server(NamedTuple):
@@ -91,6 +92,13 @@ class Peers:
         summing_up = f"Draft: {draft}\n\nQuestion: {problem.text}"
         answer = self._say(calls, "fast", "synthesis", [("user", summing_up)])
         return Reply(answer=answer, calls=calls)
+
+    def get_ready(self, system: str) -> None:
+        """The peers share the deep model's slots, so put this one's instructions back in each."""
+        role = {"plain": "thoth", "deep_call": "sourced"}.get(system)
+        if role and self._servers["deep"].has_slots and not self._alone:
+            for slot in range(SLOTS):
+                self._say([], "deep", role, [("user", "Sources:")], id_slot=slot, max_tokens=1)
 
     def _with_sources(self, problem: Problem) -> str:
         sources = "\n\n".join(self._passages.get(problem.id, ()))

@@ -67,9 +67,10 @@ class Race:
             "bbh": lambda: answers.bbh(self._data),
         }[part]()[:count]
         mayor = Mayor(self._hall, self._hall.new_project(part))
-        systems = {OURS: mayor.ask, "deep_call": Peers(self._servers, {}, alone=True).deep_call}
+        peers = Peers(self._servers, {}, alone=True)
+        systems = {OURS: mayor.ask, "deep_call": peers.deep_call}
         self._warm_up(systems, WARM_UP)
-        return self._take_turns(part, systems, problems, users=1)
+        return self._take_turns(part, systems, problems, peers, users=1)
 
     @cached_property
     def _library(self) -> Library:
@@ -93,7 +94,7 @@ class Race:
         mayor = Mayor(self._hall, self._library.project)
         systems = {OURS: mayor.ask, "plain": peers.plain, "deep_call": peers.deep_call}
         self._warm_up(systems, warm_up)
-        return {"users": users} | self._take_turns(part, systems, problems, users)
+        return {"users": users} | self._take_turns(part, systems, problems, peers, users)
 
     def _passages(self, problem: Problem) -> list[str]:
         return [hit["text"] for hit in self._hall.search(self._library, problem.text, k=PASSAGES)]
@@ -105,7 +106,12 @@ class Race:
                 Journal(None).examine("warm-up", name, system, [problem])
 
     def _take_turns(
-        self, part: str, systems: Mapping[str, System], problems: Sequence[Problem], users: int
+        self,
+        part: str,
+        systems: Mapping[str, System],
+        problems: Sequence[Problem],
+        peers: Peers,
+        users: int,
     ) -> Figures:
         """In blocks, with another system first each time, so that all share the machine's drift."""
         if not problems:
@@ -116,6 +122,7 @@ class Race:
             block = problems[first : first + size]
             for name in order:
                 wait_until_idle(self._hall)
+                peers.get_ready(name)
                 records[name] += self._journal.examine(part, name, systems[name], block, users)
             order.append(order.pop(0))
             standings = "; ".join(_standing(name, own) for name, own in records.items())

@@ -72,7 +72,6 @@ def _cost(records: Sequence[Record]) -> Figures:
         "mean_seconds": round(fmean(seconds), 3),
         "median_seconds": round(median(seconds), 3),
         "p95_seconds": percentile(seconds, 0.95),
-        "mean_model_seconds": _per_question(records, "seconds"),
         "mean_calls": mean(len(each.calls) for each in records),
         **{f"mean_{kind}": _per_question(records, kind) for kind in TOKENS},
     }

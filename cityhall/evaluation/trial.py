@@ -63,13 +63,13 @@ class Trial:
             file = ("_.md", f"# {article.title}\n\n{article.text}".encode())
             document = self.call("POST", f"projects/{project}/documents/", files={"file": file})
             uploaded[document["id"]] = article.id
-        documents = Document.objects.filter(project=project)
+        documents = Document.objects.filter(project=UUID(project))
         while True:
             with tenant(self.organisation):
                 if failed := documents.filter(status=Document.Status.FAILED).first():
                     raise Refusal(f"{uploaded[str(failed.id)]} was not read: {failed.error}")
                 if not documents.filter(status__in=Document.UNREAD).exists():
-                    passages = Passage.objects.filter(project=project).count()
+                    passages = Passage.objects.filter(project=UUID(project)).count()
                     return Library(project, uploaded, passages, time.perf_counter() - began)
             time.sleep(POLL_SECONDS)
 
