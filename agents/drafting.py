@@ -1,24 +1,29 @@
 """A citizen writes an answer: on the fast model, and again on the deep one if it is unsure."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
 from pydantic import BaseModel
 
+from agents import calculator
+from agents.confidence.calibrations import CONFIDENT, Basis, cascade_for
+from agents.confidence.fitting import Cascade
+from agents.confidence.signals import Signals, second_opinion, signals
 from agents.evidence import GATHER, Evidence
+from agents.manners import is_a_calculation, manner_of, plainly
 from agents.notebooks.briefing import Briefing, recollections
-from agents.prompts import build_prompt
+from agents.prompts import Exchange, Prompt, build_prompt
 from agents.roster import Member
 from agents.sitting import Sitting
 from memory.search import Hit
-from nexus.engines.base import Completion
+from nexus.engines.base import Completion, Engine
 from nexus.engines.messages import Message
 from nexus.lineup import Tier
 
-CONFIDENT = 0.85
-JUDGED_AFTER = 240  # characters; a long draft that starts unsure is not worth finishing
+JUDGED_AFTER = 400  # characters; a long draft that is unsure by then is not worth finishing
 ACKNOWLEDGE = 'Confirm what I told you, in one short sentence that begins with "Noted:".'
 
 
@@ -32,12 +37,17 @@ class Task(BaseModel):
     stands_alone: bool = False  # it needs neither the thread's history nor the author's notes
     max_tokens: int | None = None
 
+    @property
+    def basis(self) -> Basis:
+        return "sourced" if self.form == "answer" and self.evidence.passages else "general"
+
 
 class Draft(BaseModel):
     text: str
     tier: Tier
     confidence: float | None
     calibrated: bool = False
+    threshold: float = CONFIDENT
     truncated: bool
     sources: list[Hit]
     author: str
@@ -48,10 +58,9 @@ class Draft(BaseModel):
         return f"Written on the {self.tier} model{sureness}."
 
 
-def should_escalate(tier: Tier, confidence: float | None) -> bool:
-    """An endpoint without log-probabilities gives no confidence, and so no cause for doubt."""
-    unsure = confidence is not None and confidence < CONFIDENT
-    return unsure and tier == "fast" and settings.MODELS.has_deeper_model
+class Attempt(NamedTuple):
+    answer: Completion
+    prompt: Prompt
 
 
 def task_of(sitting: Sitting) -> Task:
@@ -64,45 +73,112 @@ def task_of(sitting: Sitting) -> Task:
 
 
 def first_tier(sitting: Sitting, author: Member, task: Task) -> Tier:
-    """The model to try first."""
-    return author.tier
+    """The fast model is passed over where its drafts were found seldom to stand."""
+    if author.tier == "deep" or sitting.roster.threshold is not None:
+        return author.tier
+    # Working a sum out is reasoning, which a fit on look-ups says nothing about.
+    basis = "general" if is_a_calculation(task.question, task.evidence) else task.basis
+    cascade = cascade_for(sitting.run.organisation_id, basis)
+    return cascade.starts_on if cascade and settings.MODELS.has_deeper_model else "fast"
 
 
 def needs_deeper(sitting: Sitting, draft: Draft) -> bool:
-    return should_escalate(draft.tier, draft.confidence)
+    return _is_too_unsure(draft.tier, draft.confidence, draft.threshold)
 
 
 def is_vouched_for(sitting: Sitting, draft: Draft) -> bool:
-    """A fitted confidence above the threshold says more than a model's verdict would."""
-    return draft.calibrated and (draft.confidence or 0) >= CONFIDENT
+    """A fitted confidence says more than a verdict, unless a deep reviewer looks at a doubt."""
+    is_sure = (draft.confidence or 0) >= draft.threshold
+    return draft.calibrated and (is_sure or sitting.tier == "fast")
 
 
-def write(sitting: Sitting, role: str, task: Task, afterword: Sequence[Message] = ()) -> Draft:
-    """One attempt, on the step's tier."""
-    tier = sitting.tier
-    prompt = build_prompt(
-        sitting.engine(tier),
-        role,
-        task.question,
-        notes={} if task.stands_alone else recollections(sitting, sitting.citizen.handle),
-        sources=task.evidence.passages,
-        history=[] if task.stands_alone else sitting.history,
-        afterword=afterword,
-    )
+def write(
+    sitting: Sitting,
+    role: str,
+    task: Task,
+    afterword: Sequence[Message] = (),
+    earlier: Draft | None = None,
+) -> Draft:
+    """One attempt, on the step's tier. `earlier` is the unsure draft that it replaces."""
+    tier, threshold = sitting.tier, sitting.roster.threshold
+    cascade: Cascade | None = None
+    if task.form == "answer":
+        cascade = cascade_for(sitting.run.organisation_id, task.basis)
+    if threshold is None:
+        threshold = cascade.threshold if cascade else CONFIDENT
+
+    def confidence_in(answer: Completion) -> float | None:
+        if not cascade:
+            return answer.confidence
+        before = (earlier.text, earlier.confidence or 0) if earlier else None
+        return cascade.fits[tier].confidence(signals_of(task, answer, before))
 
     def is_hopeless(so_far: Completion) -> bool:
-        return len(so_far.text) > JUDGED_AFTER and should_escalate(tier, so_far.confidence)
+        is_long = len(so_far.text) > JUDGED_AFTER
+        return is_long and _is_too_unsure(tier, confidence_in(so_far), threshold)
 
-    max_tokens = min(prompt.max_tokens, task.max_tokens or prompt.max_tokens)
-    completion = sitting.ask(
-        tier, prompt.messages, max_tokens=max_tokens, aloud=True, cut_short=is_hopeless
+    answer, prompt = attempt(
+        partial(sitting.ask, tier, aloud=True),
+        sitting.engine(tier),
+        tier,
+        role,
+        task,
+        notes={} if task.stands_alone else recollections(sitting, sitting.citizen.handle),
+        history=[] if task.stands_alone else sitting.history,
+        afterword=afterword,
+        cut_short=is_hopeless,
     )
     return Draft(
-        text=completion.text,
+        text=answer.text,
         tier=tier,
-        confidence=completion.confidence,
-        truncated=completion.truncated,
+        confidence=confidence_in(answer),
+        calibrated=cascade is not None,
+        threshold=threshold,
+        truncated=answer.truncated,
         sources=prompt.sources,
         author=sitting.citizen.handle,
         notes=prompt.notes,
     )
+
+
+def attempt(
+    ask: calculator.Ask,
+    engine: Engine,
+    tier: Tier,
+    role: str,
+    task: Task,
+    *,
+    notes: Mapping[UUID, str] = {},
+    history: Sequence[Exchange] = (),
+    afterword: Sequence[Message] = (),
+    cut_short: Callable[[Completion], bool] = lambda _: False,
+) -> Attempt:
+    """The part of writing that needs no run, and so can be rehearsed to fit a confidence."""
+    if task.form == "answer" and not afterword:
+        manner = manner_of(task.question, task.evidence, tier)
+    else:
+        manner = plainly(task.question, task.evidence)
+    prompt = build_prompt(
+        engine,
+        role,
+        manner.question,
+        notes=notes,
+        sources=manner.sources,
+        history=history or manner.examples,  # earlier turns set the manner, and are already cached
+        afterword=afterword,
+    )
+    ask = partial(ask, max_tokens=min(prompt.max_tokens, task.max_tokens or prompt.max_tokens))
+    correct = calculator.correct_as_written if engine.takes_lead else calculator.correct_afterwards
+    return Attempt(correct(ask, prompt.messages, cut_short), prompt)
+
+
+def signals_of(task: Task, answer: Completion, earlier: tuple[str, float] | None) -> Signals:
+    """`earlier` is the fast model's answer, and the confidence in it."""
+    opinion = second_opinion(task.question, answer.text, *earlier) if earlier else {}
+    return signals(task.question, task.evidence, answer) | opinion
+
+
+def _is_too_unsure(tier: Tier, confidence: float | None, threshold: float) -> bool:
+    """An endpoint without log-probabilities gives no confidence, and so no cause for doubt."""
+    unsure = confidence is not None and confidence < threshold
+    return unsure and tier == "fast" and settings.MODELS.has_deeper_model

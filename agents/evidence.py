@@ -7,10 +7,12 @@ from datetime import timedelta
 from pathlib import PurePath
 from uuid import UUID
 
+from django.conf import settings
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from pydantic import BaseModel
 
+from agents.reading import Reading, read
 from agents.sitting import Outcome, Sitting
 from memory.models import Document
 from memory.search import Hit, search
@@ -22,12 +24,18 @@ GATHER = Plan(key="gather", kind="gather", title="Search the library")
 
 PASSAGES = 3
 RELATED = 0.3  # the score under which a passage is taken to be about something else
+FAINT = 0.12  # enough for "How much holiday do I get?", which no general knowledge can answer
 PATIENCE = timedelta(seconds=20)  # people upload a file and ask about it straight away
-_ABOUT_THE_LIBRARY = re.compile(r"\b(documents?|files?|pdfs?|summar\w+|upload\w*)\b", re.IGNORECASE)
+_ABOUT_THE_LIBRARY = re.compile(
+    r"\b(?:documents?|files?|pdfs?|summar\w+|upload\w*|(?:main|key) points|(?:this|it) about)\b",
+    re.IGNORECASE,
+)
+_ABOUT_THE_ASKER = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
 
 
 class Evidence(BaseModel):
     passages: list[Hit]
+    reading: Reading | None = None
     notices: list[str] = []
 
 
@@ -49,9 +57,17 @@ def gather(sitting: Sitting) -> Outcome:
 def find(project: Project, queries: Sequence[str], documents: Sequence[UUID] = ()) -> Evidence:
     """What the library, or these files alone, says to a question: the first of the queries."""
     hits = search(project, queries, PASSAGES, documents=documents)
-    return Evidence(
-        passages=[hit for hit in hits if hit.score >= RELATED or _is_asked_for(hit, queries[0])]
-    )
+    question = queries[0]
+    least = FAINT if _ABOUT_THE_ASKER.search(question) else RELATED
+    asked_for = [hit for hit in hits if documents or _is_asked_for(hit, question)]
+    related = [hit for hit in hits if hit.score >= least or hit in asked_for]
+    reading = read(queries, hits) if hits and settings.MODELS.has_reader else None
+    if reading is None:
+        return Evidence(passages=related)
+    is_overruled = asked_for or (related and (least == FAINT or not reading.is_legible))
+    if reading.finds_something or is_overruled:
+        return Evidence(passages=hits, reading=reading)
+    return Evidence(passages=[])
 
 
 def _is_asked_for(hit: Hit, question: str) -> bool:

@@ -3,7 +3,7 @@ from django.db import models
 
 from memory.notebooks.policies import DeletedWith
 from memory.notebooks.recall import Policy
-from projects.models import Project, TenantModel
+from projects.models import Organisation, Project, TenantModel
 from projects.policies import isolated
 
 MAX_PROMPT_LENGTH = 20_000
@@ -98,3 +98,21 @@ class Assignment(TenantModel):
 
     class Meta:
         constraints = isolated("project", "team")
+
+
+class Calibration(models.Model):
+    """A fitted confidence: a few weights, and nothing of the documents that it was fitted on."""
+
+    organisation = models.ForeignKey(Organisation, models.CASCADE, null=True, related_name="+")
+    lineup = models.TextField()
+    basis = models.CharField()
+    cascade = models.JSONField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["organisation", "lineup", "basis"],
+                nulls_distinct=False,  # no organisation: it is the whole installation's
+                name="one_calibration_for_a_lineup",
+            ),
+        )

@@ -21,6 +21,26 @@ class Exchange(NamedTuple):
     citations: Sequence[object] = ()
 
 
+class Source(NamedTuple):
+    """A passage, and as much of it as the model is shown."""
+
+    hit: Hit
+    text: str
+    is_excerpt: bool = False
+
+    def spelt(self, number: int) -> str:
+        name, heading = self.hit.name, self.hit.heading
+        if self.is_excerpt:
+            return f"{name}, {heading}: {self.text}" if heading else f"{name}: {self.text}"
+        section = heading.rpartition(" › ")[2]
+        title = "" if self.text.startswith(section) else f" ({heading})"
+        return f'Document [{number}] {name}{title}:\n"""\n{self.text}\n"""'
+
+
+def quoted(hit: Hit) -> Source:
+    return Source(hit, hit.text)
+
+
 class Prompt(NamedTuple):
     messages: list[Message]
     sources: list[Hit]  # those that fitted; the first is [1]
@@ -34,7 +54,7 @@ def build_prompt(
     question: str,
     *,
     notes: Mapping[UUID, str] = {},
-    sources: Sequence[Hit] = (),
+    sources: Sequence[Hit | Source] = (),
     history: Sequence[Exchange] = (),
     afterword: Sequence[Message] = (),
 ) -> Prompt:
@@ -65,11 +85,11 @@ def build_prompt(
 
     shown: list[Hit] = []
     blocks = []
-    for source in sources:
-        block = f'Document [{len(shown) + 1}] {source.name}:\n"""\n{source.text}\n"""'
+    for source in (quoted(each) if isinstance(each, Hit) else each for each in sources):
+        block = source.spelt(len(shown) + 1)
         if cost(block) <= room:
             room -= cost(block)
-            shown.append(source)
+            shown.append(source.hit)
             blocks.append(block)
 
     turns: list[Message] = []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agents.drafting import first_tier, needs_deeper, task_of, write
+from agents.drafting import Draft, first_tier, needs_deeper, task_of, write
 from agents.evidence import GATHER
 from agents.notebooks.briefing import brief
 from agents.publishing import reply_from
@@ -19,7 +19,9 @@ def prepare(sitting: Sitting) -> Outcome:
 
 def answer(sitting: Sitting) -> Outcome:
     goal, author = sitting.roster.goal, sitting.citizen.handle
-    draft = write(sitting, sitting.role(f"Your goal: {goal}" if goal else ""), task_of(sitting))
+    role = sitting.role(f"Your goal: {goal}" if goal else "")
+    earlier = sitting.output_of("answer", Draft) if "answer" in sitting.outputs else None
+    draft = write(sitting, role, task_of(sitting), earlier=earlier)
     if needs_deeper(sitting, draft):
         again = Plan(
             key="answer-2", kind="answer", title="Think it over", citizen=author, tier="deep"

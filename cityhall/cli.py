@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -111,6 +111,25 @@ def token(org: str, email: str) -> None:
         secret = issue_token(membership)
     click.echo(f"A token for {membership.user}, {membership.role} of {org}:", err=True)
     click.echo(secret)
+
+
+@cityhall.command()
+@click.option("--data", type=click.Path(True, file_okay=False, path_type=Path))
+@click.option("--org", metavar="SLUG", help="Fit for it alone, on questions about its library.")
+@click.option("--limit", default=400, type=click.IntRange(1), show_default=True, help="Questions.")
+@click.option("--out", type=click.File("wb", atomic=True), help="Write the fit, and do not use it.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report on one line.")
+def calibrate(
+    data: Path | None, org: str | None, limit: int, out: BinaryIO | None, as_json: bool
+) -> None:
+    """Fit confidence for the configured models, from a folder of data sets or from a library."""
+    if bool(data) == bool(org):
+        raise click.UsageError("Give either --data or --org.")
+    with city_hall():
+        from cityhall.commands.calibrate import calibrate
+
+        report = calibrate(data, org, limit, out)
+    click.echo(json.dumps(report, indent=None if as_json else 2))
 
 
 @cityhall.group(name="eval")

@@ -16,16 +16,16 @@ _OVERLAP = 100  # repeated after a cut in mid-sentence, so that no phrase is los
 
 _PARAGRAPH = re.compile(r"\n[ \t]*\n")
 # Not after an initial or a short abbreviation, such as "J." or "Dr.".
-_SENTENCE = re.compile(
+SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?][\"'”’)\]]?\s(?=\s?[^\sa-z])|[。！？।][」』）]?"
 )
 _LINE = re.compile(r"\n")
 _UNWRAPPED_LINE = re.compile(r"\n(?![a-z])")  # a line in lower case continues a sentence
 _WORD = re.compile(r"\s")
 # Where a passage may end, best first.
-_PROSE_ENDS = [_PARAGRAPH, _SENTENCE, _UNWRAPPED_LINE]
+_PROSE_ENDS = [_PARAGRAPH, SENTENCE_END, _UNWRAPPED_LINE]
 _CODE_ENDS = [re.compile(r"\n\n(?=\S)"), _PARAGRAPH, _LINE]
-_ROW_ENDS = [_LINE, _SENTENCE]
+_ROW_ENDS = [_LINE, SENTENCE_END]
 _BLANK_LINES = re.compile(r"\A\s*\n|\A (?! )")
 
 

@@ -38,19 +38,24 @@ UNRELATED = (
 Vectors = NDArray[np.float32]
 
 
+def open_graph(folder: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # between calls
+    return onnxruntime.InferenceSession(
+        folder / GRAPH,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps it replaces
+    )
+
+
 class Encoder:
     """Reads one text at a time, on one core each. That wastes nothing on padding, and as
     activations are scaled for each call, a text's vector never depends on its neighbours."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            folder / GRAPH,
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps it replaces
-        )
+        self._session = open_graph(folder, threads=1)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._prompts = TypeAdapter(dict[str, str]).validate_json((folder / PROMPTS).read_bytes())
         self._pool = ThreadPoolExecutor(threads, "encoder")

@@ -16,11 +16,13 @@ from nexus.store.files import ModelStore
 
 if TYPE_CHECKING:
     from nexus.encoder import Encoder
+    from nexus.reader import Reader
 
 Tier = Literal["fast", "deep"]
 
 ENDPOINT_PREFIX = "openai:"
 ENCODER = "ibm-granite/granite-embedding-30m-english"
+READERS = ("cross-encoder/ms-marco-MiniLM-L6-v2", "deepset/tinyroberta-squad2")
 SIGNATURE_BITS = 1536  # whichever the encoder; see `Encoder.signature`
 PROFILES: dict[str, dict[Tier, str]] = {
     "cpu": {
@@ -51,11 +53,18 @@ class Lineup:
         self._gpu = environment.get("CITYHALL_GPU") or "auto"
         if self._gpu not in ("auto", "off"):
             raise ModelError(f"CITYHALL_GPU must be auto or off, not {self._gpu!r}.")
+        # A large model judges its evidence by itself, and a GPU or an endpoint reads it quickly.
+        is_small = self.profile == "cpu" and not self.sources["fast"].startswith(ENDPOINT_PREFIX)
+        reader = environment.get("CITYHALL_READER") or ("on" if is_small else "off")
+        if reader not in ("on", "off"):
+            raise ModelError(f"CITYHALL_READER must be on or off, not {reader!r}.")
+        self.has_reader = reader == "on"
         self._base_url = environment.get("OPENAI_BASE_URL", "")
         self._api_key = environment.get("OPENAI_API_KEY", "")
         self._store = ModelStore(cache / "models")
         self._engines = {name: once(partial(self._load, name)) for name in self.sources.values()}
         self.encoder = once(self._load_encoder)
+        self.reader = once(self._load_reader)
 
     def engine(self, tier: Tier) -> Engine:
         return self._engines[self.sources[tier]]()
@@ -77,6 +86,8 @@ class Lineup:
                 self._endpoint_url()
             else:
                 self._store.gguf(source)
+        if self.has_reader:
+            self._fetch_readers()
 
     def fetch_encoder(self) -> Path:
         return self._store.encoder(self.encoder_name)
@@ -125,6 +136,15 @@ class Lineup:
         from nexus.encoder import Encoder
 
         return Encoder(self.fetch_encoder(), self._threads)
+
+    def _fetch_readers(self) -> list[Path]:
+        return [self._store.encoder(source, with_head=True) for source in READERS]
+
+    def _load_reader(self) -> "Reader":
+        from nexus.reader import Reader
+
+        ranker, extractor = self._fetch_readers()
+        return Reader(ranker, extractor, self._threads)
 
 
 def _count(environment: Mapping[str, str], name: str, default: int) -> int:

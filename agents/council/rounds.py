@@ -66,7 +66,9 @@ def begin(scope: str, author: str, tier: Tier, brief: Brief) -> Plan:
 
 
 def draft(sitting: Sitting) -> Outcome:
-    brief, written = Brief(**sitting.step.brief), _write(sitting)
+    brief = Brief(**sitting.step.brief)
+    earlier = _output(sitting, "draft", brief.attempt - 1, Draft) if brief.attempt > 1 else None
+    written = _write(sitting, (), earlier)
     if needs_deeper(sitting, written):
         then = _again(sitting, written, brief, title="Think it over")
     else:
@@ -82,7 +84,8 @@ def revise(sitting: Sitting) -> Outcome:
         f"A reviewer objects: {objection.feedback}\n"
         f"Answer the question again, correctly. If the sources do not say, say so."
     )
-    written = _write(sitting, [Message("assistant", earlier.text), Message("user", request)])
+    afterword = [Message("assistant", earlier.text), Message("user", request)]
+    written = _write(sitting, afterword, earlier)
     return Outcome(written.describe(), written, [_review_of(sitting, brief)])
 
 
@@ -116,10 +119,10 @@ def _commission(sitting: Sitting) -> Commission:
     return Commission(task=task_of(sitting))
 
 
-def _write(sitting: Sitting, afterword: Sequence[Message] = ()) -> Draft:
+def _write(sitting: Sitting, afterword: Sequence[Message], earlier: Draft | None) -> Draft:
     commission = _commission(sitting)
     task = in_field(commission.task, sitting.step.brief["field"])
-    written = write(sitting, sitting.role(), task, afterword)
+    written = write(sitting, sitting.role(), task, afterword, earlier)
     if commission.passages is not None:
         written.sources = commission.passages
     # The length was our choice, so ending at the last whole sentence cuts nothing off.

@@ -33,6 +33,7 @@ class Hit(BaseModel):
     name: str
     page: int | None
     sheet: str = ""
+    heading: str = ""  # the titles that it stands under
     text: str
     score: float  # about 0 for an unrelated passage, and 1 or more for a very close one
 
@@ -74,7 +75,8 @@ def search(
             own = hops.follow(query, found) if mode == Mode.GRAPH and not documents else own
             scores |= {each: max(score, scores.get(each, score)) for each, score in own.items()}
         best = Passage.objects.filter(id__in=nlargest(limit, scores, key=scores.__getitem__))
-        rows = best.values("id", "document", "page", "sheet", "text", name=F("document__name"))
+        fields = ("id", "document", "page", "sheet", "heading", "text")
+        rows = best.values(*fields, name=F("document__name"))
         hits = [Hit(**row, score=scores[row["id"]]) for row in rows.order_by("id")]
     return sorted(hits, key=lambda hit: -hit.score)
 

@@ -26,7 +26,7 @@ class Request:
     max_tokens: int = 1024
     temperature: float = 0.0
     options: Sequence[str] = ()  # if given, the reply is a choice among these single words
-    lead: str = ""  # words put in the model's mouth, where the engine can; not part of the reply
+    lead: str = ""  # words put in the model's mouth, where the engine can; a text begins with them
     schema: Schema | None = None  # the reply is JSON of this shape; an endpoint may not comply
     background: bool = False  # nobody waits for it, so it must be quick to interrupt
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
-from nexus.engines.base import Generation, Request, Usage
+from nexus.engines.base import Generation, Piece, Request, Usage
 from nexus.engines.decoding import Decoder
 from nexus.engines.llama_runtime import Runtime
 from nexus.engines.messages import Message, alternate, without_system
@@ -44,6 +44,8 @@ class LocalEngine:
                 f"The prompt has {len(prompt):,} tokens, but {self.name} reads {self.window:,}."
             )
         generation = Generation(request, Usage(self.name, prompt_tokens=len(prompt)))
+        if request.lead and not request.options:
+            generation.add(Piece(request.lead))
         self._scheduler.submit(Decoder(self._runtime, generation, prompt))
         return generation
 

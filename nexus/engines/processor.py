@@ -8,9 +8,12 @@ import queue
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
 
 from nexus.once import once
 
+Result = TypeVar("Result")
 Pass = Callable[[], int]  # runs a model once, and says how many requests it has under way
 
 
@@ -22,6 +25,20 @@ class Processor:
     def wake(self, model: Pass) -> None:
         """Give the model turns until it has no request left."""
         self._calls.put(model)
+
+    def do(self, work: Callable[[], Result]) -> Result:
+        """Take one turn, and wait for it."""
+        future: Future[Result] = Future()
+
+        def turn() -> int:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+            return 0
+
+        self.wake(turn)
+        return future.result()
 
     def _serve(self) -> None:
         """Time is shared out by request, not by pass: a small model's passes are much shorter."""

@@ -9,6 +9,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -37,13 +38,13 @@ class ModelStore:
             return self._entry(source, lambda to: _download(repository, to, [shards], file)) / file
         return self._entry(source, lambda to: _convert_repository(repository, to)) / CONVERTED
 
-    def encoder(self, source: str) -> Path:
-        """`source` is a sentence-transformers model: a folder or a repository."""
-        path = Path(source).expanduser()
+    def encoder(self, source: str, *, with_head: bool = False) -> Path:
+        """`source` is a folder or a repository. With no head, it is a sentence-transformers one."""
+        path, export = Path(source).expanduser(), partial(_export, with_head)
         if path.is_dir():
-            return self._entry(f"{_versioned(path)}:onnx", lambda to: _export(path, to, path.name))
+            return self._entry(f"{_versioned(path)}:onnx", lambda to: export(path, to, path.name))
         _check_name(source)
-        return self._entry(f"{source}:onnx", lambda to: _export_repository(source, to))
+        return self._entry(f"{source}:onnx", lambda to: _export_repository(source, to, export))
 
     def _entry(self, name: str, build: Callable[[Path], None]) -> Path:
         entry = self._folder / re.sub(r"[/:]", "--", name)
@@ -109,14 +110,17 @@ def _convert_folder(folder: Path, staging: Path, name: str = "") -> None:
     convert(folder, staging / CONVERTED, name)
 
 
-def _export_repository(repository: str, staging: Path) -> None:
+def _export_repository(repository: str, staging: Path, export: Callable[..., None]) -> None:
     weights, files = staging / "safetensors", ["*.json", "*.txt", "*.model", "model.safetensors"]
     _download(repository, weights, files, files[-1])
-    _export(weights, staging, repository)
+    export(weights, staging, repository)
     shutil.rmtree(weights)
 
 
-def _export(folder: Path, staging: Path, name: str) -> None:
-    from nexus.store.export import export
+def _export(with_head: bool, folder: Path, staging: Path, name: str) -> None:
+    from nexus.store.export import export, export_with_head
 
-    export(folder, staging, name)
+    if with_head:
+        export_with_head(folder, staging)
+    else:
+        export(folder, staging, name)

@@ -12,6 +12,7 @@ from projects.tenancy import SETTING
 SHARED_TABLES = {
     "account_emailaddress",
     "account_emailconfirmation",
+    "agents_calibration",  # the installation's own has no organisation
     "auth_group",
     "auth_group_permissions",
     "auth_permission",

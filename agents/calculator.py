@@ -1,0 +1,62 @@
+"""The model writes the sum, and a program works it out. What follows builds on the right result."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
+
+from agents.verification.arithmetic import Slip, first_slip
+from nexus.engines.base import Completion
+from nexus.engines.messages import Message
+from nexus.errors import ModelError
+
+MOST_CORRECTIONS = 8
+
+
+class Ask(Protocol):
+    def __call__(self, messages: Sequence[Message], **request: Any) -> Completion: ...
+
+
+def correct_as_written(
+    ask: Ask, messages: Sequence[Message], cut_short: Callable[[Completion], bool]
+) -> Completion:
+    """Stop at a wrong result, put the right one in the model's mouth, and let it go on."""
+    lead = ""
+
+    def fresh_slip(answer: Completion) -> Slip | None:
+        slip = first_slip(answer.text, finished=not answer.truncated)
+        return slip if slip and slip.start >= len(lead) else None
+
+    def should_stop(so_far: Completion) -> bool:
+        return bool(fresh_slip(so_far)) or cut_short(so_far)
+
+    answer = ask(messages, cut_short=should_stop)
+    for corrections in range(1, MOST_CORRECTIONS + 1):
+        if not (slip := fresh_slip(answer)):
+            break
+        lead = answer.text[: slip.start] + slip.correct
+        stop = should_stop if corrections < MOST_CORRECTIONS else cut_short
+        rest = ask(messages, lead=lead, cut_short=stop)
+        answer = replace(
+            rest,
+            confidence=answer.confidence if rest.confidence is None else rest.confidence,
+            logprobs=[*answer.logprobs, *rest.logprobs],
+        )
+    return answer
+
+
+def correct_afterwards(
+    ask: Ask, messages: Sequence[Message], cut_short: Callable[[Completion], bool]
+) -> Completion:
+    """An endpoint cannot be made to go on from given words, so it is told, and writes again."""
+    answer = ask(messages, cut_short=cut_short)
+    if answer.truncated or not (slip := first_slip(answer.text)):
+        return answer
+    line = answer.text[: slip.start].rpartition("\n")[2]
+    request = (
+        f'The calculator gives "{line}{slip.correct}". Answer again in full, with that result.'
+    )
+    correction = [Message("assistant", answer.text), Message("user", request)]
+    try:
+        return ask([*messages, *correction], cut_short=cut_short)
+    except ModelError:  # no room for it; the review still checks the first answer's figures
+        return answer
