@@ -120,7 +120,6 @@ def write(
     answer, prompt = attempt(
         partial(sitting.ask, tier, aloud=True),
         sitting.engine(tier),
-        tier,
         role,
         task,
         notes={} if task.stands_alone else recollections(sitting, sitting.citizen.handle),
@@ -144,7 +143,6 @@ def write(
 def attempt(
     ask: calculator.Ask,
     engine: Engine,
-    tier: Tier,
     role: str,
     task: Task,
     *,
@@ -155,7 +153,7 @@ def attempt(
 ) -> Attempt:
     """The part of writing that needs no run, and so can be rehearsed to fit a confidence."""
     if task.form == "answer" and not afterword:
-        manner = manner_of(task.question, task.evidence, tier)
+        manner = manner_of(task.question, task.evidence)
     else:
         manner = plainly(task.question, task.evidence)
     prompt = build_prompt(

@@ -11,7 +11,7 @@ from django.core.exceptions import ObjectDoesNotExist
 
 from agents.council.procedure import COUNCIL
 from agents.models import Team
-from agents.prompts import Exchange
+from agents.prompts import FORGOTTEN_AT_ONCE, Exchange
 from agents.roster import EDITION, Roster
 from agents.sitting import Outcome, Procedure, Sitting
 from agents.solo import SOLO

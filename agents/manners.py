@@ -9,9 +9,7 @@ from typing import NamedTuple
 from agents.evidence import Evidence
 from agents.prompts import Exchange, Source, quoted
 from agents.reading import QUESTION_LENGTH, excerpts
-from nexus.lineup import Tier
 
-MARGINS: dict[Tier, float] = {"fast": 6, "deep": 10}  # a second look is a wider one
 SAY_SO = "If the documents do not say, say so."
 SHOW_THE_SUM = "If this needs a calculation, write it out with an equals sign."
 
@@ -69,16 +67,16 @@ def plainly(question: str, evidence: Evidence) -> Manner:
     return Manner(question, list(map(quoted, evidence.passages)))
 
 
-def manner_of(question: str, evidence: Evidence, tier: Tier) -> Manner:
+def manner_of(question: str, evidence: Evidence) -> Manner:
     whole, reading = plainly(question, evidence), evidence.reading
     if is_a_calculation(question, evidence):
         if reading:  # only small models have a reader, and only they need examples
             return whole._replace(examples=CALCULATIONS)
         return whole._replace(question=f"{question}\n\n{SHOW_THE_SUM}")
-    if not reading or len(question) > QUESTION_LENGTH or _WANTS_MORE.search(question):
+    is_open = len(question) > QUESTION_LENGTH or _WANTS_MORE.search(question)
+    if is_open or not reading or not reading.is_legible:
         return whole
-    if not reading.is_sure:
-        return whole._replace(question=f"{question}\n\n{SAY_SO}")
-    shown = excerpts(reading, evidence.passages, MARGINS[tier])
-    sources = [Source(hit, text, is_excerpt=True) for hit, text in shown]
-    return Manner(f"Question: {question}", sources, LOOK_UPS)
+    sources = [Source(*each, is_excerpt=True) for each in excerpts(reading, evidence.passages)]
+    if reading.is_sure:
+        return Manner(f"Question: {question}", sources, LOOK_UPS)
+    return Manner(f"Question: {question}\n{SAY_SO}", sources)

@@ -23,7 +23,8 @@ class Team(TenantModel):
         null=True,
         blank=True,
         validators=[MinValueValidator(0), MaxValueValidator(1)],
-        help_text="Below this confidence, the deep model writes the answer again.",
+        help_text="From 0 to 1. Below this confidence, the deep model writes the answer again. "
+        "Leave it empty for the usual one.",
     )
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -12,6 +12,8 @@ from projects.errors import Refusal
 
 REPLY_TOKENS = 2048
 MESSAGE_OVERHEAD = 12  # tokens that a chat template may put around each message
+# Old turns go several at a time. Between those times a prompt begins as before, and so is cached.
+FORGOTTEN_AT_ONCE = 5
 NOTES_HEADING = "What you were told before:"
 
 
@@ -99,6 +101,9 @@ def build_prompt(
         if room < 0:
             break
         turns[:0] = [Message("user", exchange.question), Message("assistant", answer)]
+    forgotten = len(history) - len(turns) // 2
+    if len(turns) // 2 > FORGOTTEN_AT_ONCE:
+        del turns[: 2 * (-forgotten % FORGOTTEN_AT_ONCE)]
 
     asked = Message("user", "\n\n".join([*blocks, *pages, question]))
     messages = [Message("system", role), *turns, asked, *afterword]

@@ -4,6 +4,7 @@ A small model copies an answer out of whatever it is shown, and reading is most 
 is shown nothing that does not bear on the question, and for a look-up only the best sentences.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -21,6 +22,7 @@ RELEVANT = -2.5  # from the ranker
 SURE, EMPHATIC = 0, 3  # from the extractor, which follows a paraphrase better
 RANKER_WEIGHT, SEARCH_WEIGHT = 0.5, 20
 MOST_SENTENCES = 5
+MARGIN = 6  # behind a sure answer, a sentence this much weaker only distracts
 
 # Such a sentence qualifies the one before it, or means nothing without it.
 _LEANS_BACK = re.compile(
@@ -51,7 +53,7 @@ class Reading(BaseModel):
 
     @property
     def is_sure(self) -> bool:
-        return self.is_legible and self.sentences[0].certainty >= SURE
+        return self.sentences[0].certainty >= SURE
 
 
 def read(queries: Sequence[str], hits: Sequence[Hit]) -> Reading | None:
@@ -88,11 +90,10 @@ def read(queries: Sequence[str], hits: Sequence[Hit]) -> Reading | None:
     )
 
 
-def excerpts(reading: Reading, hits: Sequence[Hit], margin: float) -> list[tuple[Hit, str]]:
-    """The sentences that score within `margin` of the best, by passage."""
-    chosen = [
-        each for each in reading.sentences if each.score >= reading.sentences[0].score - margin
-    ]
+def excerpts(reading: Reading, hits: Sequence[Hit]) -> list[tuple[Hit, str]]:
+    """The best sentences, by passage."""
+    least = reading.sentences[0].score - MARGIN if reading.is_sure else -math.inf
+    chosen = [each for each in reading.sentences if each.score >= least]
     shown = []
     for number in dict.fromkeys(sentence.passage for sentence in chosen):
         spans = sorted((each.start, each.end) for each in chosen if each.passage == number)

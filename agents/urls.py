@@ -11,7 +11,8 @@ NOTEBOOK = "projects/<uuid:project>/notebooks/<str:citizen>/"
 
 organisation_pages = [
     path("", projects.organisation, name="organisation"),
-    path("citizens/", projects.citizens, name="citizens"),
+    path("citizens/", projects.enter_admin, {"model": "citizen"}, name="citizens"),
+    path("confidence/", projects.enter_admin, {"model": "team"}, name="confidence"),
     path("projects/<uuid:project>/", projects.project, name="project"),
     path("projects/<uuid:project>/threads/", threads.open_thread, name="open-thread"),
     path("projects/<uuid:project>/files/", projects.files, name="pick-files"),

@@ -58,6 +58,8 @@ def _warm_up(queues: Sequence[str]) -> None:
             reindexing.find_work()
         if broker.FAST in queues:
             settings.MODELS.engine("fast")
+            if settings.MODELS.has_reader:
+                settings.MODELS.reader()
         elif broker.DEEP in queues:
             settings.MODELS.engine("deep")
     except ModelError as error:

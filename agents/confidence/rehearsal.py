@@ -12,7 +12,7 @@ from nexus.engines.base import Completion, Request
 from nexus.engines.messages import Message
 from nexus.lineup import Tier
 
-REPLY_TOKENS = 512
+REPLY_TOKENS = 320
 
 
 class Rehearsal(NamedTuple):
@@ -27,7 +27,7 @@ def rehearse(owner: str, role: str, task: Task, is_right: Callable[[str], bool])
 
     def answer(tier: Tier) -> Completion:
         asking = partial(ask, tier, owner)
-        return attempt(asking, settings.MODELS.engine(tier), tier, role, task).answer
+        return attempt(asking, settings.MODELS.engine(tier), role, task).answer
 
     fast = answer("fast")
     deep = answer("deep") if settings.MODELS.has_deeper_model else fast

@@ -42,9 +42,9 @@ def organisation(request: MemberRequest) -> HttpResponse:
 
 @member_view
 @require_safe
-def citizens(request: MemberRequest) -> HttpResponse:
+def enter_admin(request: MemberRequest, model: str) -> HttpResponse:
     request.session[SESSION_KEY] = request.membership.organisation.slug
-    return redirect("admin:agents_citizen_changelist")
+    return redirect(f"admin:agents_{model}_changelist")
 
 
 @member_view
