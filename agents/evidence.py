@@ -57,9 +57,14 @@ def gather(sitting: Sitting) -> Outcome:
 def find(project: Project, queries: Sequence[str], documents: Sequence[UUID] = ()) -> Evidence:
     """What the library, or these files alone, says to a question: the first of the queries."""
     hits = search(project, queries, PASSAGES, documents=documents)
+    return weigh(queries, hits, picked=bool(documents))
+
+
+def weigh(queries: Sequence[str], hits: list[Hit], *, picked: bool) -> Evidence:
+    """A search always finds something. Unless that bears on the question, there is no evidence."""
     question = queries[0]
     least = FAINT if _ABOUT_THE_ASKER.search(question) else RELATED
-    asked_for = [hit for hit in hits if documents or _is_asked_for(hit, question)]
+    asked_for = [hit for hit in hits if picked or _is_asked_for(hit, question)]
     related = [hit for hit in hits if hit.score >= least or hit in asked_for]
     reading = read(queries, hits) if hits and settings.MODELS.has_reader else None
     if reading is None:

@@ -51,3 +51,12 @@ def test_the_oldest_turns_are_the_ones_left_out():
 def test_a_question_that_cannot_fit_is_refused_and_not_cut():
     with pytest.raises(Refusal, match="too long for words"):
         build_prompt(Words(), "ROLE", "word " * 400)
+
+
+def test_a_long_thread_mostly_begins_as_it_did_a_turn_before():
+    history = [Exchange(f"q{number}", "word") for number in range(40)]
+    firsts = {
+        build_prompt(Words(), "ROLE", "now", history=history[:turns]).messages[1].content
+        for turns in range(20, 40)
+    }
+    assert len(firsts) <= 5

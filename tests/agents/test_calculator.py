@@ -1,0 +1,25 @@
+from agents.calculator import MOST_CORRECTIONS, correct_as_written
+from nexus.engines.base import Completion
+from tests.support.endpoint import council
+
+
+def going_on(*endings):
+    remaining = iter(endings)
+    return lambda messages, cut_short, lead="": Completion(lead + next(remaining), None)
+
+
+def test_a_model_goes_on_from_each_corrected_result():
+    ask = going_on("12 * 35 = 400, so 400.", ". Then 420 + 18 = 448.", " in all.")
+    answer = correct_as_written(ask, [], lambda _: False)
+    assert answer.text == "12 * 35 = 420. Then 420 + 18 = 438 in all."
+
+
+def test_corrections_are_bounded():
+    answer = correct_as_written(going_on(*[". So 2 + 2 = 5"] * 99), [], lambda _: False)
+    assert answer.text.count("= 4") == MOST_CORRECTIONS
+
+
+def test_an_endpoint_is_told_the_result_and_writes_again(api, endpoint):
+    endpoint.script = council(draft=["So 127 * 35 = 4,400.", "So 127 * 35 = 4,445."])
+    assert api.ask(api.thread(), "What is 127 times 35?")["answer"] == "So 127 * 35 = 4,445."
+    assert 'The calculator gives "So 127 * 35 = 4,445"' in endpoint.asked("draft")[1].text
