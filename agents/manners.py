@@ -77,6 +77,5 @@ def manner_of(question: str, evidence: Evidence) -> Manner:
     if is_open or not reading or not reading.is_legible:
         return whole
     sources = [Source(*each, is_excerpt=True) for each in excerpts(reading, evidence.passages)]
-    if reading.is_sure:
-        return Manner(f"Question: {question}", sources, LOOK_UPS)
-    return Manner(f"Question: {question}\n{SAY_SO}", sources)
+    caution = "" if reading.is_sure else f"\n{SAY_SO}"
+    return Manner(f"Question: {question}{caution}", sources, LOOK_UPS)
