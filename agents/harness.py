@@ -120,7 +120,9 @@ def _history(run: Run) -> list[Exchange]:
     earlier = run.thread.runs.filter(seq__lt=run.seq, status=Run.Status.DONE).order_by("-seq")
     if run.documents:  # any other turn may hold what other files say
         earlier = earlier.filter(documents__contained_by=run.documents).exclude(documents=[])
-    turns = earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS]
+    turns = list(earlier.values_list("question", "answer", "citations")[:HISTORY_TURNS])
+    if len(turns) == HISTORY_TURNS:
+        del turns[HISTORY_TURNS - (HISTORY_TURNS - earlier.count()) % FORGOTTEN_AT_ONCE :]
     return [Exchange(*turn) for turn in turns][::-1]
 
 
