@@ -37,7 +37,7 @@ def cascade_for(organisation: UUID, basis: Basis) -> Cascade | None:
 def save(organisation: UUID | None, cascades: Cascades) -> None:
     for basis, cascade in cascades.items():
         Calibration.objects.update_or_create(
-            organisation_id=organisation,
+            organisation_id=organisation,  # type: ignore[misc]  # the stubs forget that it may be null
             lineup=lineup(),
             basis=basis,
             defaults={"cascade": cascade.model_dump()},
