@@ -22,12 +22,13 @@ from agents.council.rounds import Commission, Finding
 from agents.council.routing import FIELDS, RESEARCH
 from agents.drafting import Task
 from agents.evidence import Evidence
+from agents.picks import await_files
 from agents.sitting import Outcome, Sitting
 from memory.models import Document, Passage
 from memory.search import Hit
 from nexus.lineup import ENDPOINT_PREFIX
 from projects.errors import Refusal
-from projects.events import Reply
+from projects.events import Citation, Reply
 from projects.tenancy import tenant
 
 READER = FIELDS[RESEARCH].citizen
@@ -61,12 +62,17 @@ def recognise(sitting: Sitting) -> Reading | None:
     run = sitting.run
     if not may_be_a_reading(sitting.question):
         return None
-    ready = run.thread.project.documents.filter(status=Document.Status.READY)
+    documents = run.thread.project.documents.order_by("created_at")
+    documents = documents.filter(id__in=run.documents) if run.documents else documents
     with tenant(run.organisation_id):
-        ready = ready.filter(id__in=run.documents) if run.documents else ready
-        library = [File(*row) for row in ready.order_by("created_at").values_list("id", "name")]
-    last = sitting.history[-1].citations if sitting.history else []
-    cited = [UUID(each["document"]) for each in last if isinstance(each, dict)]
+        library = [
+            File(document, name)
+            for document, name, status in documents.values_list("id", "name", "status")
+            if status != Document.Status.FAILED or name in sitting.question
+        ]
+    cited = None
+    if sitting.history:
+        cited = [Citation.model_validate(each).document for each in sitting.history[-1].citations]
     if not library:
         return None
     return reading(sitting.question, library, is_picked=bool(run.documents), cited=cited)
@@ -78,7 +84,9 @@ def plan(sitting: Sitting, scope: str, asked: Reading) -> Outcome:
         answer = f"Which files shall the Council {verb}? Name or pick them, up to {MAX_FILES}."
         unclear = Finding(reply=Reply(answer=answer, abstained=True))
         return parts.conclude(scope, "It is not clear which files are meant.", unclear)
-    documents = Document.objects.filter(id__in=[file.id for file in asked.files])
+    ids = [file.id for file in asked.files]
+    await_files(sitting, ids)
+    documents = Document.objects.filter(id__in=ids)
     with tenant(sitting.run.organisation_id):
         sizes = dict(documents.values_list("id", Count("passages")))
     sections = [
@@ -107,7 +115,9 @@ def _sections(file: File, passages: int, asked: Reading, request: str) -> list[P
     return [
         Part(
             kind="section",
-            title=f"Read section {number + 1} of {count}" if count > 1 else "Read the document",
+            title=f"Summarise section {number + 1} of {count}"
+            if count > 1
+            else "Summarise the document",
             heading=file.name if len(asked.files) > 1 and number == 0 else "",
             is_shown=is_all or not asked.has_a_form,
             brief=Stretch(

@@ -26,13 +26,17 @@ _A_DOCUMENT = re.compile(
     rf"(?i)\b(?:the|this|these|those|both|my|our|all)(?: (?!of|in|from|about)[\w-]+){{0,2}}"
     rf" {_DOCUMENT}\b"
 )
+_ORDER = re.compile(r"(?i)(?:please |can you )?(?:compare|contrast|summari)")
 _SEVERAL = re.compile(r"(?i)\b(?:both|all|each|these|those|them|two|documents|files)\b")
 _FORM = re.compile(
     r"(?i)\b(?:(?:in|as|under|within|to) (?:[\w-]+ ){0,4}?)?(?:(?:\d+|one|two|three|four|five|ten|"
     r"a|single)[ -](?:\w+ )?(?:word|sentence|line|paragraph)s?|bullets?(?: points?)?)\b|"
     r"\b(?:briefly|as a (?:list|table)|tl;?dr)\b"
 )
-_AUDIENCE = re.compile(r"(?i)\b(?:for (?:me|us|my|our|an?|the)|in (?:plain|simple))\b[^,.?]*")
+_MANNER = re.compile(
+    r"(?i)\b(?:for (?:me|us|my|our|an?|the)|in (?:plain|simple|detail)|includ\w+|cover(?:ing)?|"
+    r"keep(?:ing)?|from (?:start|beginning))\b[^,.?]*"
+)
 _BRINGS_ITS_TEXT = re.compile(r'(?i):\s*\S.{60}|\n|\b(?:following|below)\b|"[^"]{80}')
 _ABOUT_THE_THREAD = re.compile(r"(?i)\b(?:conversation|thread|chat|discussion|your answer)\b")
 _IDLE_WORDS = (
@@ -63,43 +67,57 @@ def may_be_a_reading(request: str) -> bool:
 
 
 def reading(
-    request: str, library: Sequence[File], *, is_picked: bool, cited: Sequence[UUID] = ()
+    request: str, library: Sequence[File], *, is_picked: bool, cited: Sequence[UUID] | None = None
 ) -> Reading | None:
-    """`library` holds the picked files if there are any. `cited` are those of the last answer."""
-    named = _named(request, library)
-    bare = request
-    for file in named:
-        bare = re.sub(re.escape(file.name), " ", bare, flags=re.IGNORECASE)
+    """`library` holds the picked files if there are any. `cited` are the last answer's, if any."""
+    named, bare = _named(request, library), request
+    for name in {file.name for file in named if "." in file.name}:
+        bare = re.sub(re.escape(name), " ", bare, flags=re.IGNORECASE)
     compares = bool(_COMPARISON.search(bare))
     if not compares and not _SUMMARY.search(bare):
         return None
-    subject = bare if _SUMMARY.fullmatch(bare) is None else re.sub(r"(?i)^what\S* ", "", bare)
-    for pattern in (_SUMMARY, _COMPARISON, _FORM, _A_DOCUMENT, _AUDIENCE):
-        subject = pattern.sub(" ", subject)
-    focus = set(terms(subject)) - _IDLE - {term for file in named for term in _name_terms(file)}
-    focus -= {term for term in focus if re.fullmatch(_DOCUMENT, term)}
+    focus, needed = _subject(bare, named), 2 if compares else 1
+    is_an_order, says_document = bool(_ORDER.match(request)), _A_DOCUMENT.search(bare)
+    says_several = bool(_SEVERAL.search(says_document[0] if focus and says_document else bare))
 
-    points_at_files = bool(_A_DOCUMENT.search(bare)) or not focus
-    orders = re.match(r"(?i)(?:please |can you )?(?:compare|contrast|summari)", request)
-    if named and (not compares or len(named) > 1):
+    if named:
         files = named
-    elif named or not (points_at_files or (is_picked and orders)):
-        return None
-    elif is_picked or len(library) == 1 + compares or _SEVERAL.search(bare):
+    elif focus and not says_document and not (is_picked and is_an_order):
+        return None  # "Summarise the plot of Hamlet"
+    elif focus and compares and not (is_an_order or says_several):
+        return None  # "What is the difference between the two years in the report?"
+    elif is_picked:
+        files = list(library)
+    elif cited is not None and not says_document:  # "How do they differ?" goes on from an answer
+        files = [file for file in library if file.id in cited]
+        if compares or len(files) != 1:
+            return None
+    elif len(library) == needed or says_several:
         files = list(library)
     else:
-        files = [file for file in library if file.id in cited]
-        files = files if len(files) == 1 + compares else []
-    # "The difference between the two years in the report" is a question, not a comparison of files.
-    is_a_question = compares and focus and not (orders or _SEVERAL.search(bare) or named)
-    if is_a_question or (focus and not files) or (compares and len(files) == 1):
+        files = [file for file in library if file.id in (cited or ())]
+        files = files if len(files) == needed else []
+    if 0 < len(files) < needed or (focus and not (named or is_picked) and len(files) != needed):
         return None
     return Reading(files, compares, focus, bool(_FORM.search(bare)))
 
 
+def _subject(request: str, named: Sequence[File]) -> set[str]:
+    """What is left without the words for the task, the documents and the form of the answer."""
+    if _SUMMARY.fullmatch(request):  # "What is the Magna Carta about?"
+        request = re.sub(r"(?i)^what\S* ", "", request)
+    for pattern in (_SUMMARY, _COMPARISON, _FORM, _A_DOCUMENT, _MANNER):
+        request = pattern.sub(" ", request)
+    return _telling(request).difference(*map(_name_terms, named))
+
+
+def _telling(text: str) -> set[str]:
+    return {term for term in terms(text) if not re.fullmatch(_DOCUMENT, term)} - _IDLE
+
+
 def _named(request: str, library: Sequence[File]) -> list[File]:
     """By its whole name; or else by all the words of it; or else by words that only it has."""
-    lowered, said = request.casefold(), set(terms(request))
+    lowered = request.casefold()
     spelt = [
         file
         for file in library
@@ -107,18 +125,21 @@ def _named(request: str, library: Sequence[File]) -> list[File]:
         and (name := file.name.casefold()) in lowered
         and re.search(rf"(?<![\w-]){re.escape(name)}(?!\w)", lowered)
     ]
-    asked = set(terms(_COMPARISON.sub(" ", _SUMMARY.sub(" ", request)))) - _IDLE
+    if len(spelt) > bool(_COMPARISON.search(request)):
+        return spelt
+    asked = _COMPARISON.sub(" ", _SUMMARY.sub(" ", request))
+    said, telling = set(terms(request)), _telling(asked)
+    own = set(terms(asked)) - _IDLE
     words = {file: _name_terms(file) for file in library}
-    whole = [file for file, own in words.items() if own and own <= said and own & asked]
+    whole = {each for each in words.values() if each <= said and each & own}
     # "report-2024" is meant rather than "report", where a request has the words of both.
-    whole = [file for file in whole if not any(words[file] < words[other] for other in whole)]
-    twins = {frozenset(words[file]) for file in spelt}
-    found = [*spelt, *(file for file in whole if frozenset(words[file]) not in twins)]
-    telling = {term for term in asked if not re.fullmatch(_DOCUMENT, term)}
-    partly = [file for file, own in words.items() if telling and telling <= own]
-    return list(dict.fromkeys(found)) or (partly if len(partly) == 1 else [])
+    whole = {each for each in whole if not any(each < other for other in whole)}
+    whole -= {words[file] for file in spelt}
+    partly = [file for file in library if telling and telling <= words[file]]
+    found = [file for file in library if file in spelt or words[file] in whole]
+    return found or (partly if len(partly) == 1 else [])
 
 
-def _name_terms(file: File) -> set[str]:
+def _name_terms(file: File) -> frozenset[str]:
     stem = PurePath(file.name).stem if re.search(r"\.\w{1,5}$", file.name) else file.name
-    return set(terms(re.sub(r"[\W_]+", " ", stem)))
+    return frozenset(terms(re.sub(r"[\W_]+", " ", stem)))

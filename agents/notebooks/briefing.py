@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 
 from agents.evidence import GATHER, Evidence, gather
 from agents.notebooks.statements import Statement, take_apart
-from agents.picks import await_picks
+from agents.picks import await_files
 from agents.prompts import clip
 from agents.roster import Member, Roster
 from agents.sitting import Outcome, Sitting
@@ -47,7 +47,7 @@ def brief(sitting: Sitting) -> Outcome:
     # At once, for another thread may be about to ask. But a quotation from a file that is still
     # being read cannot be recognised yet, and the search waits for such files.
     noted = 0 if is_reading else _listen(sitting, said.statements, notebooks)
-    await_picks(sitting)
+    await_files(sitting, run.documents)
     found = gather(sitting)
     noted += _listen(sitting, said.statements, notebooks) if is_reading else 0
 

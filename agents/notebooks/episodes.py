@@ -4,6 +4,7 @@ A program words it. A model would be slower, and might work in something from a 
 """
 
 import logging
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 from uuid import UUID
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 REQUESTS = 5  # the most that one episode names
 REQUEST_LENGTH = 160
+_NUMBERED = re.compile(r"(\w+) \d+(?: of \d+)?$")  # "section 2 of 6"
 
 
 def write_episodes(lease: Lease) -> None:
@@ -96,7 +98,7 @@ def _episode(member: Member, requests: dict[Run, str]) -> Entry | None:
     asked = [f"“{request}”" for request in dict.fromkeys(shortened)]
     if len(asked) > REQUESTS:  # the first says what the thread is about, the last where it got to
         asked = [asked[0], *asked[1 - REQUESTS :]]
-    parts = list(dict.fromkeys(step.title.lower() for step in steps))
+    parts = list(dict.fromkeys(_NUMBERED.sub(r"a \1", step.title.lower()) for step in steps))
     text = (
         f"The team was asked {get_text_list(asked, 'and')}. "
         f"{member.name}’s part was to {get_text_list(parts, 'and')}."

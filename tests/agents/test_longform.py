@@ -15,9 +15,9 @@ from tests.support.files import DELIVERY, STAFFING
 LIBRARY = ["report.pdf", "report-2024.pdf", "lease_final_v2.docx", "quote-a.txt", "quote-b.txt"]
 
 
-def meant(request, names, is_picked=False):
+def meant(request, names, is_picked=False, cited=None):
     files = [File(uuid4(), name) for name in names]
-    found = may_be_a_reading(request) and reading(request, files, is_picked=is_picked)
+    found = may_be_a_reading(request) and reading(request, files, is_picked=is_picked, cited=cited)
     return [file.name for file in found.files] if found else None
 
 
@@ -49,6 +49,11 @@ def test_the_documents_meant_are_found(request_, library, files):
 def test_picked_files_are_the_ones_meant():
     assert meant("Compare the prices", ["x.pdf", "y.pdf"], is_picked=True) == ["x.pdf", "y.pdf"]
     assert meant("What is the difference in 2019?", ["x.pdf", "y.pdf"], is_picked=True) is None
+
+
+@pytest.mark.parametrize("request_", ["How do they differ?", "Compare them.", "Summarise that."])
+def test_a_follow_up_about_an_answer_is_not_about_the_library(request_):
+    assert meant(request_, ["x.pdf", "y.pdf"], cited=[]) is None
 
 
 WORDS = st.lists(st.sampled_from(["tent", "rope", "camp", "lorry", "salt"]), min_size=3, max_size=9)
