@@ -41,10 +41,11 @@ ANSWER_TOKENS = 400
 SHORT = 2000  # characters of a document that is compared by its own text, not by its summary
 
 SUMMARISE = (
-    "Summarise this text in three or four sentences. Keep its main facts, names and figures."
+    "Give a concise, objective summary of the whole text above, "
+    "in one paragraph of up to four sentences."
 )
-INTRODUCE = "In one or two sentences, say what this document as a whole is about."
-COMPARE = "Name each document, and say how they differ and what they have in common."
+INTRODUCE = "In one sentence, say what subjects this document covers."
+COMPARE = "Give the main differences between them, point by point, with their figures."
 
 
 class Stretch(BaseModel):

@@ -87,7 +87,7 @@ def test_a_summary_covers_the_whole_document_and_traces_figures_to_its_passages(
     endpoint.script = council(
         draft=lambda call: (
             "The A depot holds 999 tents."
-            if "as a whole" in call.text
+            if "what subjects" in call.text
             else echo_the_news(call).replace("Nothing.", re.findall(r"Lorry .*?\.", call.text)[0])
         ),
         revision="The A depot holds 140 tents.",
