@@ -13,6 +13,8 @@ CHANCES = (0.0, 0.3, 0.55, 0.7, 0.75, 0.75, 0.8, 0.8, 0.92)
 LONGEST_MATCH = len(CHANCES) - 1
 PASS_SIZES = (4, 8, 12, 16, 24, 32)  # llama.cpp's CPU kernels take tokens in fours
 TIMINGS = 3  # of a pass's size, before the least of them is believed
+RETIMING = 500  # passes, after which each size gets another try: the machine may have been busy
+HOPED_COST = 1 / 8  # of one more token, in plain passes
 WORTH = 0.6  # of a right guess, in plain steps: the next pass might have guessed it too
 
 
@@ -42,15 +44,27 @@ class PassCosts:
 
     def __init__(self) -> None:
         self._least: defaultdict[int, list[float]] = defaultdict(list)
+        self._passes = 0
 
     def record(self, size: int, seconds: float) -> None:
         self._least[size] = nsmallest(TIMINGS, [*self._least[size], seconds])
+        self._passes += 1
+        if self._passes % RETIMING == 0:
+            for timings in self._least.values():
+                del timings[TIMINGS - 1 :]
 
-    def relative(self, size: int, plain: int) -> float:
-        """In passes of the `plain` size. A hopeful estimate gets an untried size its timings."""
-        if min(len(self._least[size]), len(self._least[plain])) < TIMINGS:
-            return 1 + (size - plain) / 8
-        return self._least[size][0] / self._least[plain][0]
+    def beyond(self, plain: int) -> dict[int, float]:
+        """What larger passes cost, counted in passes of the `plain` size.
+
+        Only the smallest untimed size is on offer, at a hopeful price, so learning costs little.
+        """
+        costs, last = {plain: 1.0}, plain
+        for size in (size for size in PASS_SIZES if size > plain and self._least[plain]):
+            if len(self._least[size]) < TIMINGS:
+                return costs | {size: costs[last] + (size - last) * HOPED_COST}
+            # Never below 1, or one slow timing of the plain size would be its last.
+            costs[size], last = max(1, self._least[size][0] / self._least[plain][0]), size
+        return costs
 
 
 def worth_checking(offers: Sequence[Sequence[Guess]], costs: PassCosts) -> list[list[int]]:
@@ -59,11 +73,11 @@ def worth_checking(offers: Sequence[Sequence[Guess]], costs: PassCosts) -> list[
     # Chances never rise along a run, so the likeliest guesses are the first few of each.
     runs = ((guess.chance, reply) for reply, run in enumerate(offers) for guess in run)
     likeliest = nlargest(PASS_SIZES[-1], runs)
+    prices = costs.beyond(plain)
 
     def gain(size: int) -> float:
-        saved = WORTH * sum(chance for chance, _ in likeliest[: size - plain]) / plain
-        return saved + 1 - costs.relative(size, plain)
+        return WORTH * sum(chance for chance, _ in likeliest[: size - plain]) / plain - prices[size]
 
-    sizes = [size for size in PASS_SIZES if plain < size <= plain + len(likeliest)]
-    chosen = [reply for _, reply in likeliest[: max([plain, *sizes], key=gain) - plain]]
+    best = max((size for size in prices if size <= plain + len(likeliest)), key=gain)
+    chosen = [reply for _, reply in likeliest[: best - plain]]
     return [[guess.token for guess in run[: chosen.count(n)]] for n, run in enumerate(offers)]

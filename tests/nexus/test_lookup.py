@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nexus.engines.lookup import TIMINGS, Guess, PassCosts, guesses_after, worth_checking
+from nexus.engines.lookup import RETIMING, TIMINGS, Guess, PassCosts, guesses_after, worth_checking
 
 
 def costs_of(seconds):
@@ -33,3 +33,20 @@ def test_guesses_are_checked_only_where_a_longer_pass_is_cheap_enough():
 def test_the_room_in_a_pass_goes_to_the_reply_that_is_copying():
     offers = [[Guess(1, 0.1)] * 6, [Guess(2, 0.9)] * 6]
     assert worth_checking(offers, costs_of(lambda size: 1 if size <= 4 else 9)) == [[], [2, 2]]
+
+
+def test_the_costs_of_passes_are_learnt_from_the_smallest_up():
+    costs, sizes = PassCosts(), []
+    for _ in range(2 + TIMINGS):
+        (guesses,) = worth_checking([[Guess(1, 1)] * 31], costs)
+        sizes.append(1 + len(guesses))
+        costs.record(sizes[-1], 1)
+    assert sizes == [1, *[4] * TIMINGS, 8]
+
+
+def test_timings_from_a_busy_moment_are_not_believed_for_ever():
+    slow_alone, slow_in_fours = costs_of(lambda size: 1 / size), costs_of(lambda size: size)
+    assert worth_checking([[Guess(1, 0)] * 3], slow_alone) == [[]]
+    for _ in range(RETIMING):
+        slow_in_fours.record(1, 1)
+    assert worth_checking([[Guess(1, 1)] * 3], slow_in_fours) == [[1, 1, 1]]

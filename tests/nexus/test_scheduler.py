@@ -35,7 +35,7 @@ def together(engine, requests):
 @pytest.fixture(autouse=True)
 def guesses_are_free(monkeypatch):
     """So that which guesses are checked does not depend on this machine's timings."""
-    monkeypatch.setattr(PassCosts, "relative", lambda self, size, plain: 1 + (size > 8))
+    monkeypatch.setattr(PassCosts, "beyond", lambda self, plain: {plain: 1, 4: 1, 8: 1})
 
 
 @pytest.fixture(scope="module")
