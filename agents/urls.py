@@ -6,6 +6,7 @@ from agents import api as endpoints
 from agents.notebooks import api as notebook_endpoints
 from agents.pages import notebooks, projects, threads
 from agents.pages.socket import ThreadSocket
+from agents.verification.api import Verify
 
 NOTEBOOK = "projects/<uuid:project>/notebooks/<str:citizen>/"
 
@@ -36,6 +37,7 @@ api = [
     path(f"{NOTEBOOK}notes/", notebook_endpoints.Notes.as_view()),
     path(f"{NOTEBOOK}notes/<uuid:note>/", notebook_endpoints.NoteDetail.as_view()),
     path("teams/", endpoints.Teams.as_view()),
+    path("verify/", Verify.as_view()),
 ]
 
 _thread_socket: Any = ThreadSocket.as_asgi()

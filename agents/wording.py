@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+REMOVED = "[figure removed]"
+
 _INLINE_CODE = r"`[^`\n]{1,200}`"
 _BLOCK = re.compile(r"(```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z))", re.DOTALL)
 _CODE = re.compile(f"{_BLOCK.pattern}|{_INLINE_CODE}", re.DOTALL)
@@ -37,10 +39,6 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> set[str]:
     return set(map(stem, _WORD.findall(text))) - {""}
-
-
-def prose_of(text: str) -> str:
-    return re.sub(_INLINE_CODE, "", "\n".join(_BLOCK.split(text)[::2]))
 
 
 def without_code(text: str) -> str:

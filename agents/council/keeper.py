@@ -6,20 +6,25 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from agents.citations import cite, draws_on
-from agents.drafting import Draft
-from agents.figures import Ledger, figures
+from agents.citations import cite
+from agents.drafting import Draft, is_vouched_for
+from agents.grounds import Grounds
 from agents.notebooks.briefing import recollections
 from agents.prompts import build_prompt, clip
-from agents.publishing import notes_behind
 from agents.sitting import Sitting
+from agents.verification.arithmetic import first_slip
+from agents.verification.findings import UNKNOWN, Finding
+from agents.verification.syntax import syntax_error
 from agents.wording import stems
+from memory.search import Hit
 from nexus.engines.base import Completion
 from nexus.engines.messages import Message
 from nexus.errors import ModelError
 
 Verdict = Literal["approve", "revise", "reject"]
 
+QUOTES = 3  # from the passages, for the verdict
+FAULTS = 5  # named in one piece of feedback; a small model cannot act on more
 FIRM = 0.7  # the probability at which an objection counts
 WORTH: dict[Verdict, float] = {"approve": 1.0, "revise": 0.5, "reject": 0.0}
 TASK = (
@@ -34,16 +39,35 @@ class Review(BaseModel):
     verdict: Verdict
     score: float | None  # 0 to 1; None if the model's verdict could not be read
     feedback: str = ""
+    is_enforced: bool = False  # publication removes the fault, and says so itself
 
 
 def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
-    if feedback := _fault_in_figures(sitting, draft) if check_figures else _fault_in_order(draft):
+    """Without `check_figures`, the draft is a plan or code."""
+    grounds = Grounds(sitting, draft)
+    if check_figures and (untraced := grounds.untraced):
+        feedback = _about_figures(untraced)
+        return Review(verdict="revise", score=WORTH["revise"], feedback=feedback, is_enforced=True)
+    if check_figures:
+        feedback = _fault_in_sums(draft) or _fault_in_subject(sitting, draft, grounds)
+    else:
+        feedback = syntax_error(draft.text) or _fault_in_order(draft)
+    if feedback:
         return Review(verdict="revise", score=WORTH["revise"], feedback=feedback)
+    if is_vouched_for(sitting, draft):
+        return Review(verdict="approve", score=WORTH["approve"])
+    return _ask_model(sitting, draft, grounds)
 
+
+def _ask_model(sitting: Sitting, draft: Draft, grounds: Grounds) -> Review:
     tier = sitting.citizen.tier
     engine = sitting.engine(tier)
-    # The passages that the draft leans on, not all that were found: reading is most of the cost.
-    used = {each.passage for each in cite(draft.text, draft.sources, sitting.question).citations}
+    # A few sentences that the draft leans on, not whole passages: reading is most of the cost.
+    cited = cite(draft.text, draft.sources, sitting.question, grounds.tracer).citations[:QUOTES]
+    quotes = [
+        Hit(**each.model_dump(include={"document", "name", "page"}), text=each.quote, score=1)
+        for each in cited
+    ]
     role = sitting.role(TASK)
     share = (engine.window - engine.count_tokens(role)) // 3  # characters: even dense scripts fit
     case = f"{clip(sitting.question, share // 2)}\n\nDraft: {clip(draft.text, share)}"
@@ -52,7 +76,7 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
         engine,
         role,
         f"{case}\n\nDo you approve, revise or reject the draft? Reply with one word.",
-        sources=[source for source in draft.sources if source.text in used],
+        sources=quotes,
         history=sitting.history[-1:],
     )
     messages = prompt(notes=recollections(sitting, sitting.citizen.handle)).messages
@@ -69,20 +93,32 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
     return Review(verdict=verdict, score=_score(choice), feedback=feedback)
 
 
-def _fault_in_figures(sitting: Sitting, draft: Draft) -> str:
-    passages = [f"{source.name} {source.page or ''} {source.text}" for source in draft.sources]
-    passages += notes_behind(sitting, draft)
-    if not draws_on(draft.text, passages):
-        return ""  # general knowledge, and the decree will say so
-    question = sitting.question
-    asked = [sitting.run.question, *(exchange.question for exchange in sitting.history)]
-    if untraced := Ledger([*passages, *asked]).untraced(draft.text):
-        return f"These figures are not in the sources: {', '.join(untraced[:10])}."
-    # Asked for a count that it was not given, a small model offers the nearest one that it was.
-    counted = re.search(r"how many (\w+)", question, re.IGNORECASE)
-    subject = stems(counted[1]) if counted else set()
-    counts_something = any(figure.counts for figure in figures(draft.text))
-    if counted and counts_something and subject - stems(" ".join([draft.text, *passages])):
+def _about_figures(untraced: list[Finding]) -> str:
+    reasons = list({each.text: each.reason for each in untraced}.items())[:FAULTS]
+    unknown = ", ".join(text for text, reason in reasons if reason == UNKNOWN)
+    faults = [f"These figures are not in the sources: {unknown}."] if unknown else []
+    faults += [f"{text} is wrong. {reason}" for text, reason in reasons if reason != UNKNOWN]
+    return " ".join([*faults, "Copy each figure exactly from the sources, or show its sum."])
+
+
+def _fault_in_sums(draft: Draft) -> str:
+    slip = first_slip(draft.text)
+    return (
+        f"A sum is wrong: {draft.text[slip.start : slip.end]} should be {slip.correct}."
+        if slip
+        else ""
+    )
+
+
+def _fault_in_subject(sitting: Sitting, draft: Draft, grounds: Grounds) -> str:
+    """Asked for a count that it was not given, a small model offers the nearest one that it was."""
+    counted = re.search(
+        r"how many (?!people|times|total|other|different)(\w+)", sitting.question, re.IGNORECASE
+    )
+    if not (counted and grounds.is_sourced and any(each.claim.counts for each in grounds.findings)):
+        return ""
+    known = [draft.text, *(hit.text for hit in draft.sources), *grounds.notes]
+    if stems(counted[1]) - stems(" ".join(known)):
         return f"The question is about {counted[1]}, which the sources do not mention."
     return ""
 

@@ -166,8 +166,8 @@ def _reply(sitting: Sitting, written: Draft, judged: Review, brief: Brief) -> Re
     if judged.verdict == "reject":
         notices = [f"{reviewer} rejected the last draft: {judged.feedback}"]
         return Reply(answer=WITHHELD, abstained=True, notices=notices)
-    reply = reply_from(sitting, written)
-    if judged.verdict == "revise":
+    reply = reply_from(sitting, written, check_figures=brief.field == RESEARCH)
+    if judged.verdict == "revise" and not judged.is_enforced:
         reply.notices.append(f"{reviewer} still objects. {judged.feedback}")
     if judged.score is None:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")

@@ -4,10 +4,18 @@ import re
 from collections.abc import Sequence
 
 import nh3
+from django.utils.html import format_html
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from agents.wording import REMOVED
+from projects.events import TracedFigure
+
 _MARK = re.compile(r"\[(\d{1,3})\](?!\()")
+# Private-use characters carry a figure's number through the parser and the cleaner, as text.
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_FIGURE = re.compile(rf"<[^>]*>|{_OPEN}(\d{{0,6}}){_CLOSE}")
+_WHY_REMOVED = "The draft had a figure here that could not be traced to a source."
 
 
 def _citation(state: StateInline, silent: bool) -> bool:
@@ -42,6 +50,32 @@ _cleaner = nh3.Cleaner(
 )
 
 
-def render_markdown(text: str, citations: Sequence[str] = ()) -> str:
+def render_markdown(
+    text: str, citations: Sequence[str] = (), figures: Sequence[TracedFigure] = ()
+) -> str:
     """`citations` are the addresses that [1], [2] and so on lead to."""
-    return _cleaner.clean(_markdown.render(text, {"citations": citations}))
+    text, pieces, position = text.replace(_OPEN, "\ufffd"), [], 0
+    for number, figure in enumerate(figures):
+        if figure.start >= position and text[figure.start : figure.end] == figure.text:
+            pieces += [text[position : figure.start], f"{_OPEN}{number}{_CLOSE}"]
+            position = figure.end
+    text = ("".join(pieces) + text[position:]).replace(REMOVED, _OPEN + _CLOSE)
+
+    def show(found: re.Match[str]) -> str:
+        if found[1] is None:  # a tag, within which nothing may be put
+            return found[0]
+        if not found[1]:
+            return _figure("figure removed", _WHY_REMOVED, "figure removed")
+        figure = figures[int(found[1])] if int(found[1]) < len(figures) else None  # &#xe000;
+        return _figure(figure.text, figure.source, "figure") if figure else ""
+
+    return _FIGURE.sub(show, _cleaner.clean(_markdown.render(text, {"citations": citations})))
+
+
+def _figure(text: str, source: str, classes: str) -> str:
+    return format_html(
+        '<span class="{}" tabindex="0" data-source="{why}" aria-description="{why}">{}</span>',
+        classes,
+        text,
+        why=source,
+    )

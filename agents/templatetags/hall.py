@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from agents.pages.markdown import render_markdown
+from projects.events import TracedFigure
 from projects.models import Run
 
 register = template.Library()
@@ -13,7 +14,8 @@ EMBLEMS = ("sibyl", "ada", "thoth", "hepha", "nyx")
 @register.simple_tag
 def decree(run: Run, slug: str) -> SafeString:
     links = [reverse("citation", args=[slug, run.id, each["number"]]) for each in run.citations]
-    return mark_safe(render_markdown(run.answer, links))
+    figures = [TracedFigure(**each) for each in run.figures]
+    return mark_safe(render_markdown(run.answer, links, figures))
 
 
 @register.filter

@@ -130,8 +130,8 @@ def _may_be_right(text: str, expression: Expression, result: Figure) -> bool:
     factors = [Fraction(1), Fraction(1, 10**result.scale)]
     if result.unit == "%" or "/" in shape:
         factors.append(Fraction(100))
-    if result.scale and not any(each.scale for each in operands):  # from a table in thousands
-        factors += [Fraction(1000) ** power for power in (-2, -1, 1)]
+    if not any(each.scale for each in operands):  # they may come from a table in thousands
+        factors += [Fraction(1000) ** power for power in (-2, -1, 1, 2, 3)]
     if result.unit in KINDS and result.unit not in {each.unit for each in operands}:
         factors += [Fraction(each) ** way for each in _CONVERSIONS for way in (1, -1)]
 
@@ -142,10 +142,10 @@ def _may_be_right(text: str, expression: Expression, result: Figure) -> bool:
         slack = max(slack, CUT_SHORT)
     step = Fraction(10) ** int(result.digits.as_tuple().exponent)
     round_step = Fraction(10) ** int(result.digits.normalize().as_tuple().exponent)
-    for value in (value * factor for value in values for factor in factors):
+    for value, factor in ((value * factor, factor) for value in values for factor in factors):
         error = abs(abs(value) - abs(stated)) if is_unsigned else abs(value - stated)
         is_rounded = round_step >= 100 and error <= min(round_step / 2, abs(value) / 200)
-        if error < step or error <= slack * abs(value) or is_rounded:
+        if (error < step and (stated or factor == 1)) or error <= slack * abs(value) or is_rounded:
             return True
     names, counted = _names(expression.tokens), _names(expression.after[:3])
     is_other_thing = bool(names and counted) and counted[0] not in names

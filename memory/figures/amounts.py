@@ -27,6 +27,12 @@ class Figure(NamedTuple):
         return self.digits.scaleb(self.scale)
 
     @property
+    def is_slight(self) -> bool:
+        """Whether it is a turn of phrase more often than a figure, like "one of" or "the first"."""
+        is_ordinal = self.text.lower().endswith(("th", "first", "second", "third"))
+        return self.is_spelt and (self.size <= 1 or is_ordinal)
+
+    @property
     def years(self) -> frozenset[str]:
         """Those that it may stand for."""
         if self.kind == "date":

@@ -5,10 +5,10 @@ statement repeats or replaces another is never left to a vector.
 """
 
 import re
-from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from memory.figures import amounts, blanked
 from memory.terms import terms as search_terms
 
 
@@ -16,15 +16,9 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "bn": 10**9, "billion": 10**9}
 EXTRA_TERMS = 2  # by which a repetition may be fuller than the statement that it repeats
 
-_TOKEN = re.compile(
-    r"(?P<number>\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,24}(?:\.\d{1,12})?)"
-    rf"(?: ?(?P<scale>{'|'.join(SCALES)})\b)?"
-    r"|[\u3040-\u9fff$€£¥%]|[^\W\d_\u3040-\u9fff]+",  # CJK has no spaces to go by
-    re.IGNORECASE,
-)
+_TOKEN = re.compile(r"[\u3040-\u9fff$€£¥%]|[^\W\d_\u3040-\u9fff]+")  # CJK has no spaces to go by
 _CONTRACTION = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:can|won|(\w+?)n)['’]t\b|\bcannot\b", re.IGNORECASE)
 _FILLER = _set(
@@ -69,22 +63,22 @@ class Term(NamedTuple):
 
 @lru_cache(maxsize=1024)  # recall compares each of its best notes with many
 def _read(text: str) -> tuple[Term, ...]:
+    text = _DENIAL.sub(r"\1 not", _CONTRACTION.sub("", text))
+    # "One" and "first" are words more often than figures.
+    figures = [each for each in amounts(text) if not each.is_slight]
     found = []
-    for token in _TOKEN.finditer(_DENIAL.sub(r"\1 not", _CONTRACTION.sub("", text))):
+    for figure in figures:
+        sign = "-" if figure.sign == "-" else ""
+        found.append((figure.start, Term(f"{sign}{figure.size.normalize():f}", True, False)))
+        if figure.unit and figure.unit in figure.text:
+            found.append((figure.start, Term(figure.unit, False, False)))
+    for token in _TOKEN.finditer(blanked(text, figures)):
         word = token[0].casefold()
-        if token["number"]:
-            found.append(Term(_figure(token["number"], token["scale"]), True, False))
-        elif word not in _FILLER and (word != "a" or (token[0] == "A" and token.start())):
+        if word not in _FILLER and (word != "a" or (token[0] == "A" and token.start())):
             stem = "" if word in _TURNS_THE_SENSE else "".join(search_terms(word))
             is_date = word in _DATES or word.removesuffix("s") in _DATES
-            found.append(Term(stem or word, is_date, token[0][0].isupper()))
-    return tuple(found)
-
-
-def _figure(number: str, scale: str | None) -> str:
-    if not scale:
-        return number.replace(",", "")
-    return f"{(Decimal(number.replace(',', '')) * SCALES[scale.casefold()]).normalize():f}"
+            found.append((token.start(), Term(stem or word, is_date, token[0][0].isupper())))
+    return tuple(term for _, term in sorted(found))
 
 
 def terms(text: str) -> set[str]:

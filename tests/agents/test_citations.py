@@ -44,7 +44,7 @@ QUESTION = "How many tents did the depot get?"
     ],
 )
 def test_a_sentence_is_marked_only_with_a_passage_that_supports_it(answer, marked, pages):
-    text, citations = cite(answer, SOURCES, QUESTION)
+    text, citations, _ = cite(answer, SOURCES, QUESTION)
     assert (text, [citation.page for citation in citations]) == (marked, pages)
 
 
@@ -67,7 +67,7 @@ def test_the_quote_is_the_supporting_sentence():
 @given(st.lists(st.sampled_from([*DELIVERY.split(), "Okafor", ".", "\n", "\n\n-", "3.5", "`a`"])))
 def test_citing_adds_numbered_marks_and_changes_nothing_else(words):
     answer = " ".join(words)
-    text, citations = cite(answer, SOURCES, QUESTION)
+    text, citations, _ = cite(answer, SOURCES, QUESTION)
     assert uncite(text, citations).split() == answer.split()
     assert [citation.number for citation in citations] == list(range(1, len(citations) + 1))
     assert all(f"[{c.number}]" in text and c.quote in c.passage for c in citations)

@@ -1,0 +1,49 @@
+"""Reads every figure of a text, in its tables and in its prose."""
+
+from statistics import median
+
+from agents.verification.grids import grids
+from agents.verification.mentions import Mention, scales_noted
+from agents.verification.prose import Lead, read_prose
+from agents.verification.tables import Entry, read_table
+from memory.figures import Figure, blanked, figures, has_decimal_commas
+
+
+def read(text: str, question: str = "", elsewhere: frozenset[int] = frozenset()) -> list[Mention]:
+    """In the order of the text, which may be the answer to a `question`.
+
+    `elsewhere` are the scales that other passages note, for a table that notes none.
+    """
+    decimal_comma = has_decimal_commas(text)
+    mentions: list[Mention] = []
+    pieces, position = [], 0
+    for rows in filter(None, grids(text)):
+        start, end = rows[0].line.start, rows[-1].line.end
+        title = text[max(position, start - 300) : start].rstrip().rpartition("\n")[2]
+        entries = [
+            [Entry.of(cell, figures(cell.text, decimal_comma)) for cell in row.cells]
+            for row in rows
+        ]
+        mentions += read_table(rows, entries, title)
+        pieces += [text[position:start], "\n" * (end - start)]
+        position = end
+    prose = "".join(pieces) + text[position:]
+    found = figures(prose, decimal_comma)
+    lead = Lead.of(question, figures(question))
+    mentions += read_prose(prose, found, lead)
+
+    noted = scales_noted(blanked(f"{prose} {question}", found, "1"))
+    unscaled = [mention for mention in mentions if mention.cell and not mention.scales]
+    for_tables = noted or _scales_implied(found, unscaled) or elsewhere
+    for mention in mentions:
+        mention.scales = mention.scales or (for_tables if mention.cell else noted)
+    return sorted(mentions, key=lambda mention: mention.figure.start)
+
+
+def _scales_implied(in_prose: list[Figure], cells: list[Mention]) -> frozenset[int]:
+    """Prose that speaks of $24.2 million shows a table with 24,193 to be in thousands."""
+    spoken = [figure.size for figure in in_prose if figure.scale and figure.unit]
+    printed = [cell.figure.digits for cell in cells if cell.figure.unit != "%"]
+    if not (spoken and printed and all(spoken) and median(printed)):
+        return frozenset()
+    return frozenset([3 * round((median(spoken) / median(printed)).log10() / 3)]) & {3, 6, 9}

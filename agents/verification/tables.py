@@ -1,0 +1,182 @@
+"""Reads a table: the row, the column and the year of each figure in it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agents.verification.grids import Row, Span
+from agents.verification.mentions import (
+    NOTHING,
+    Axis,
+    Cell,
+    Label,
+    Mention,
+    date_words,
+    scales_noted,
+    words_of,
+)
+from agents.verification.prose import Lead, is_time, read_prose
+from memory.figures import Figure, blanked
+
+MOST_HEADER_ROWS = 6
+
+_FOOTNOTE = re.compile(r"(?<=\S) ?\(\d\)")
+_ASIDE = re.compile(r"\([^()]*\)")
+_PERCENT = re.compile(r"%|percent|per cent|rate|margin|share of|yield|growth|ratio|change", re.I)
+_UNSCALED = re.compile(r"%|per share|price|\bEPS\b", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    """A cell as it is written."""
+
+    span: Span
+    figures: list[Figure]
+    value: Figure | None  # the amount that it consists of
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.value) and not re.search(r"[^\W\d]{4}", self.span.text)
+
+    @classmethod
+    def of(cls, span: Span, found: list[Figure]) -> "Entry":
+        """`found` are placed within the cell."""
+        notes = {note.end() for note in _FOOTNOTE.finditer(span.text)}
+        found = [each for each in found if each.end not in notes]
+        amounts = [each for each in found if each.kind == "amount" and not each.years]
+        rest = re.findall(r"[^\W\d_]+", blanked(span.text, found))
+        is_value = (
+            amounts and len(rest) <= 1 and not re.match(r"[^\W\d]", span.text[: amounts[0].start])
+        )
+        is_note = scales_noted(span.text) and amounts and amounts[0].digits in (0, 1000)
+        is_words = amounts and (amounts[0].is_spelt or any(map(is_time, found)))
+        return cls(span, found, amounts[0] if is_value and not (is_note or is_words) else None)
+
+
+def read_table(rows: list[Row], entries: list[list[Entry]], title: str) -> Iterator[Mention]:
+    """`entries` are the cells of `rows`. `title` is the line above."""
+    width = max(map(len, entries))
+    has_values = [any(entry.is_number for entry in row[1:]) for row in entries]
+    if not any(has_values):  # "3 days" is a value, unless it heads a column of plain numbers
+        has_values = [any(entry.value for entry in row[1:]) for row in entries]
+    is_headless = entries[0][0].span.text and all(entry.value for entry in entries[0][1:])
+    has_values[0] = len(entries) == 1 or bool(
+        has_values[0] and is_headless and _has_cells(entries[0])
+    )
+    depth = has_values.index(True) if any(has_values) else 1
+    headers = [row for row in entries[: min(depth, MOST_HEADER_ROWS)] if _has_cells(row)]
+    corner = " ".join([title[-200:], *(row[0].span.text for row in headers)])
+    heading = " ".join([corner, *(entry.span.text for row in headers for entry in row[1:])])
+    top = " ".join(row[0].span.text for row in entries[:depth])
+    title_words, scales = words_of(corner), scales_noted(f"{heading} {top}")
+    is_percent = bool(re.search("%|percent", heading, re.IGNORECASE))
+    columns, axis, section = _columns(headers, width), Axis(), _label([])
+    heading_rows = set(map(id, headers))
+
+    for n, (row, cells) in enumerate(zip(rows, entries, strict=True)):
+        is_data = n >= depth and _has_cells(cells)
+        if is_data and not has_values[n] and _is_another_header(cells, headers):
+            columns, is_data = _columns([cells], width), False  # a second table, straight below
+        elif not is_data and id(cells) not in heading_rows:
+            section = _label(cells)
+        names = [each for k, each in enumerate(cells) if not each.value or not k]
+        label = _label(
+            [each for each in names if not _is_year_like_value(each, cells, columns)], section
+        )
+        axis.labels += [label] if is_data else []
+        signs = {bool(each.value.sign) for each in cells[1:] if each.value}
+        for k, entry in enumerate(cells):
+            column = columns.labels[k]
+            is_value = is_data and (entry.value or _is_year_like_value(entry, cells, columns))
+            if not (is_value and k):
+                yield from _in_label(entry, row, label, column if is_data else None)
+                continue
+            named = f"{section.text} {label.text} {column.text}"
+            is_unscaled = _UNSCALED.search(f"{label.text} {column.text}") and not scales_noted(
+                named
+            )
+            cell = Cell(
+                label,
+                column,
+                axis,
+                columns,
+                title_words,
+                len(signs) > 1,
+                is_percent or bool(_PERCENT.search(f"{named} {row.line.text[:300]}")),
+            )
+            for figure in entry.figures:
+                yield Mention(
+                    _placed(figure, entry.span),
+                    row.line.text,
+                    words=label.words | column.words,
+                    wider=label.words | column.words | title_words,
+                    topic=title_words,
+                    years=label.years | column.years,
+                    scales=frozenset([0])
+                    if is_unscaled
+                    else scales_noted(f"{label.text} {column.text}")
+                    or scales | scales_noted(section.text),
+                    cell=cell,
+                )
+        if is_data and re.match(r"total|$", label.text, re.IGNORECASE):
+            section = _label([])
+
+
+def _has_cells(row: list[Entry]) -> bool:
+    return any(entry.span.text for entry in row[1:])
+
+
+def _is_another_header(row: list[Entry], headers: list[list[Entry]]) -> bool:
+    corners = {"", *(header[0].span.text for header in headers)}
+    has_times = any(is_time(figure) for entry in row[1:] for figure in entry.figures)
+    return has_times and row[0].span.text in corners
+
+
+def _is_year_like_value(entry: Entry, row: list[Entry], columns: Axis) -> bool:
+    """2019 is an amount in a column that is not one of years."""
+    if not (entry.span.text.isdecimal() and not entry.value) or entry is row[0]:
+        return False
+    column = columns.labels[row.index(entry)]
+    return bool(column.text) and not re.search("year|date|fy|period|since|matur", column.text, re.I)
+
+
+def _placed(figure: Figure, cell: Span) -> Figure:
+    return figure._replace(start=figure.start + cell.start, end=figure.end + cell.start)
+
+
+def _in_label(entry: Entry, row: Row, label: Label, column: Label | None) -> Iterator[Mention]:
+    """A figure among words, as in "Level 2" or "Balance at 30 June"."""
+    if entry.figures:
+        for mention in read_prose(entry.span.text, entry.figures, Lead()):
+            mention.figure, mention.quote = _placed(mention.figure, entry.span), row.line.text
+            mention.wider |= label.words | (column.words if column else NOTHING)
+            yield mention
+
+
+def _label(entries: list[Entry], above: Label | None = None) -> Label:
+    names, years = [], NOTHING
+    for entry in entries:
+        times = [each for each in entry.figures if is_time(each)]
+        undated, dates = blanked(entry.span.text, times), date_words(times)
+        names += [words_of(undated) | dates, words_of(_ASIDE.sub(" ", undated))]
+        years = years.union(*(each.years for each in times))
+    text = " ".join(
+        filter(None, (entry.span.text for entry in entries if re.search(r"\w", entry.span.text)))
+    )
+    words = NOTHING.union(*names, above.words if above else NOTHING)
+    return Label(text, names, words, years or (above.years if above else NOTHING))
+
+
+def _columns(headers: list[list[Entry]], width: int) -> Axis:
+    """A heading over several columns is written in only one of them."""
+    stacks: list[list[Entry]] = [[] for _ in range(width)]
+    for row in headers:
+        filled = [k for k, entry in enumerate(row) if k and entry.span.text]
+        span = (width - 1) // len(filled)
+        is_even = span * len(filled) == width - 1 and all(
+            (k - 1) // span == n for n, k in enumerate(filled)
+        )
+        is_spanning = is_even and row is not headers[-1]
+        for n, k in enumerate(filled):
+            for column in range(1 + n * span, 1 + (n + 1) * span) if is_spanning else [k]:
+                stacks[column].append(row[k])
+    return Axis([_label(stack) for stack in stacks])

@@ -1,0 +1,148 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.verification.tracer import Source, Tracer
+
+DEPOT = (
+    "There were 10,000 blankets and 200 laptops in three vans, on January 23, 2023. Staff get 27 "
+    "paid days off, and ask 14 days ahead. Order INV-2024-17 left at 7 pm and weighed 41.5 tonnes. "
+    "The north depot has 340 tents. The south depot has 120 tents. It was founded in 1987 and "
+    "closed in 2005."
+)
+RESULTS = (
+    "Revenue was $12.4 million and $9.8 million in 2019 and 2018, respectively. Rent and wages "
+    "were $310,000 and $720,000, respectively. Exports rose from 44.1 in 2018 to 56.7 in 2019. "
+    "Prices decreased by 3.5%. We expect 5 to 10 million visitors. Debt was £81m (2018: £95m)."
+)
+ROWS = [
+    ["Item", "2019", "2018"],
+    ["Revenue", "$23,363", "$25,746"],
+    ["Cost of revenue", "14,954", "12,129"],
+    ["Net income (loss)", "(1,227)", "3,384"],
+    ["Cash payments", "(512)", "(730)"],
+    ["Gross margin", "36.0%", "52.9%"],
+]
+NOTE = "Accounts (in thousands)\n"
+TABLES = {
+    "markdown": "\n".join(f"| {' | '.join(row)} |" for row in [ROWS[0], ["---"] * 3, *ROWS[1:]]),
+    "passage": "\n".join(" | ".join(row) for row in ROWS).removeprefix("Item "),
+    "tabs": "\n".join("\t".join(row) for row in ROWS),
+    "csv": "\n".join(",".join(f'"{c}"' if "," in c else c for c in row) for row in ROWS),
+    "semicolons": "\n".join(";".join(row) for row in ROWS),
+    "aligned": "\n".join("".join(f"{c:<22}" for c in row) for row in ROWS).replace("Item", "    "),
+}
+
+
+def untraced(answer, *sources, question=""):
+    findings = Tracer([*map(Source, sources), Source(question, "user")], question).trace(answer)
+    assert all(answer[slice(*each.span)] == each.text for each in findings)
+    return [each.text for each in findings if not each.origin]
+
+
+@pytest.mark.parametrize(
+    ("answer", "flagged"),
+    [
+        ("10000 blankets [2] came in 3 vans in 2023.", []),
+        ("Ten thousand blankets, or 10k, came on 2023-01-23, the 23rd of January.", []),
+        ("They came on 23/01/2023, in January 2023.", []),
+        ("They came on 24 January 2023, in May 2023.", ["24 January 2023", "May 2023"]),
+        ("There were 200 computers and 27 days of leave.", []),
+        ("There were 200 blankets and 10,000 laptops.", ["200", "10,000"]),
+        ("There are two reasons, and one is that four vans came.", ["four"]),
+        ("1. Load up\n2. Leave, with `x = 99`. See step 3 at https://example.org/44.", []),
+        ("In two lots, 10,000 blankets come to 5,000 a lot, not 6,500.", ["6,500"]),
+        ("It weighed about 40 tonnes, not 41.5 kg or 45 tonnes.", ["41.5", "45"]),
+        ("INV-2024-17 left at 19:00, and INV-2024-18 at 8 pm.", ["INV-2024-18", "8 pm"]),
+        ("The south depot has 340 tents.", ["340"]),
+        ("In the north there are more than 300 tents.", []),
+        ("The north depot has 340 million tents.", ["340 million"]),
+        ("It closed in 1987.", ["1987"]),
+        ("It began in the 1980s, and was shut in 2005.", []),
+        ("Both have 340 + 120 = 460 tents, and 460 / 2 = 230 on average.", []),
+        ("Both have 340 + 120 = 480 tents.", ["480"]),
+        ("Both have 340 + 150 = 490 tents.", ["150", "490"]),
+        ("Nine.", ["Nine"]),
+    ],
+)
+def test_a_figure_in_prose_is_traced_by_its_value_and_by_what_it_is_said_of(answer, flagged):
+    assert untraced(answer, DEPOT) == flagged
+
+
+@pytest.mark.parametrize(
+    ("answer", "flagged"),
+    [
+        ("In 2018 revenue was USD 9,800,000, and in 2019 it was $12.4M.", []),
+        ("Revenue was $9.8 million in 2019.", ["$9.8 million"]),
+        (
+            "Revenue in 2019: €12.4 million, $12.4 billion, $12.4",
+            ["€12.4 million", "$12.4 billion", "$12.4"],
+        ),
+        ("Wages were $720k, and rent was $0.31 million.", []),
+        ("Wages were $310,000.", ["$310,000"]),
+        ("Exports were 44.1 in 2019.", ["44.1"]),
+        ("In 2019 exports grew from 44.1 to 56.7, or by 28.6%.", []),
+        ("Exports grew by (56.7 - 44.1) / 44.1 = 12.6 / 44.1 = 28.6%.", []),
+        ("Prices fell 3.5 per cent, a change of -3.5%.", []),
+        ("Prices rose by 3.5%.", ["3.5%"]),
+        ("Between 5 million and 10 million visitors are expected.", []),
+        ("Debt stood at £95 million in 2018.", []),
+        ("Debt stood at £81 million in 2018.", ["£81 million"]),
+    ],
+)
+def test_money_years_and_directions(answer, flagged):
+    assert untraced(answer, RESULTS) == flagged
+
+
+@pytest.mark.parametrize("layout", TABLES)
+@pytest.mark.parametrize(
+    ("answer", "flagged"),
+    [
+        ("Revenue fell to $23.4 million in 2019 from $25,746 thousand in 2018.", []),
+        ("Sales were $23,363,000, and the margin was 36%.", []),
+        ("Revenue was $23,363 million.", ["$23,363 million"]),
+        ("Revenue was $25,746 in 2019.", ["$25,746"]),
+        ("Revenue was 14,954 in 2019, and the cost of revenue 23,363.", ["14,954", "23,363"]),
+        ("There was a loss of $1.2 million in 2019, and cash payments of 512.", []),
+        ("There was a profit of 1,227 in 2019, and a loss of 3,384 in 2018.", ["1,227", "3,384"]),
+        ("Revenue changed by -$2.4 million (23,363 - 25,746).", []),
+        ("Revenue:\n- 2019: 25,746\n- 2018: 25,746", ["25,746"]),
+        ("| Year | Revenue |\n|---|---|\n| 2018 | 25,746 |\n| 2019 | 14,954 |", ["14,954"]),
+    ],
+)
+def test_a_figure_in_a_table_keeps_its_row_year_scale_and_sign(layout, answer, flagged):
+    assert untraced(answer, NOTE + TABLES[layout]) == flagged
+
+
+def test_a_bare_answer_is_held_to_its_question():
+    question = "What was the cost of revenue in 2018, with our 85 shops?"
+    assert untraced("12,129.", TABLES["passage"], question=question) == []
+    assert untraced("14,954.", TABLES["passage"], question=question) == ["14,954"]
+    assert untraced("You have 85 shops.", TABLES["passage"], question=question) == []
+
+
+def test_other_countries_separators():
+    source = "Der Umsatz und die Kosten: 1.234,50 € und 12.500 Decken. Salary: ₹12,34,567."
+    assert untraced("€1,234.50 for 12,500 blankets, on ₹12.3 lakh.", source) == []
+
+
+def test_a_common_figure_is_found_in_its_own_row_of_a_long_table():
+    rows = [f"Shop {chr(97 + n % 26)}{chr(97 + n // 26)}x | {7 + (n == 300)}" for n in range(600)]
+    table = "\n".join(["Name | Vans", *rows])
+    assert untraced("Shop bwx has 7 vans. Shop olx has 7 vans.", table) == ["7"]
+
+
+PIECES = [*DEPOT.split(), *RESULTS.split(), *"|\n\t,;()=+-/%$:?", "respectively", "\n\n", "0"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["", " "]))
+def test_a_text_bears_itself_out_but_for_its_sums(pieces, space):
+    text = space.join(pieces)
+    assert not untraced(text, text) or "=" in text
+
+
+@given(st.integers(1, 10**9), st.integers(1, 10**9))
+def test_only_the_same_number_is_found(held, said):
+    if said % 100:
+        flagged = untraced(f"We sold {said:,} tents.", f"We sold {held} tents.")
+        assert bool(flagged) == (held != said)
