@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import Path
 
 from agents.council.routing import FIELDS
-from cityhall.evaluation import answers, datasets
+from cityhall.evaluation import answers, datasets, longform
 from cityhall.evaluation.answers import Problem
 from cityhall.evaluation.curve import curve
 from cityhall.evaluation.journal import Figures, Journal, Record, measure, present
@@ -16,10 +16,11 @@ from cityhall.evaluation.scores import OURS, calibration, mean, quality
 from cityhall.evaluation.trial import Trial, trial
 
 SETS = {
+    "curve": "squad2",  # first, while none of its prompts is cached
     "answers": "squad2",
     "abstention": "squad2",
     "routing": "routing",
-    "curve": "squad2",
+    "longform": "squad2",
 }
 USERS = 4  # where time is not measured, batching saves some
 
@@ -72,6 +73,9 @@ class Exam:
             "accuracy": mean(each.right for each in records),
             "meant_for_and_sent": dict(sorted(went.items())),
         }
+
+    def longform(self) -> Figures:
+        return longform.evaluate(self._hall, self._data, self._limit)
 
     def curve(self) -> Figures:
         """One question at a time, for this measures the models' seconds."""

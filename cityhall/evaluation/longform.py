@@ -44,7 +44,7 @@ def evaluate(hall: Trial, data: Path, limit: int | None) -> dict[str, Any]:
     source = files("cityhall.evaluation") / "longform.yaml"
     suite = Suite(**yaml.safe_load(source.read_text("utf-8")))
     texts = suite.documents | _long_documents(data)
-    project = hall.call("POST", "projects/", json={"name": "Long-form"})["id"]
+    project = hall.new_project("Long-form")
     ids = {name: _upload(hall, project, name, text) for name, text in texts.items()}
     results = []
     for case in suite.cases[:limit]:

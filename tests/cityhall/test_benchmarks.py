@@ -162,5 +162,6 @@ def test_eval_council_measures_each_part(hall, data, endpoint):
     assert (figures["answers"]["accuracy"], figures["answers"]["false_abstention"]) == (1, 0)
     assert figures["abstention"]["abstained_share"] == 1
     assert figures["routing"]["meant_for_and_sent"] == {"thoth to thoth": 1}
+    assert figures["longform"]["of"] == 1
     first, *_, last = figures["curve"]["points"]
     assert (first["deep_share"], last["deep_share"], last["accuracy"]) == (0, 1, 1)
