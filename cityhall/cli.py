@@ -207,7 +207,7 @@ def multihop(data: Path, limit: int | None, facts: int) -> dict[str, Any]:
 
 
 @measurement(evaluate, "council")
-@in_parts("curve", "answers", "abstention", "routing", "longform")
+@in_parts("curve", "answers", "abstention", "routing", "figures", "longform")
 def evaluate_council(
     data: Path, limit: int | None, only: tuple[str, ...], records: Path | None, resume: bool
 ) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import Path
 
 from agents.council.routing import FIELDS
-from cityhall.evaluation import answers, datasets, longform
+from cityhall.evaluation import answers, datasets, figures, longform
 from cityhall.evaluation.answers import Problem
 from cityhall.evaluation.curve import curve
 from cityhall.evaluation.journal import Figures, Journal, Record, measure, present
@@ -20,6 +20,7 @@ SETS = {
     "answers": "squad2",
     "abstention": "squad2",
     "routing": "routing",
+    "figures": "tatqa",
     "longform": "squad2",
 }
 USERS = 4  # where time is not measured, batching saves some
@@ -40,9 +41,9 @@ class Exam:
 
     def answers(self) -> Figures:
         records = self._ask("answers", self._mayor, self._questions)
-        figures = {"questions": len(records), **quality(records), **calibration(records)}
-        figures["false_abstention"] = figures.pop("abstained_share")
-        return figures
+        scores = {"questions": len(records), **quality(records), **calibration(records)}
+        scores["false_abstention"] = scores.pop("abstained_share")
+        return scores
 
     def abstention(self) -> Figures:
         """Two libraries share out the articles. A question goes to the one that lacks its own."""
@@ -73,6 +74,9 @@ class Exam:
             "accuracy": mean(each.right for each in records),
             "meant_for_and_sent": dict(sorted(went.items())),
         }
+
+    def figures(self) -> Figures:
+        return figures.evaluate(self._hall, self._data, self._limit)
 
     def longform(self) -> Figures:
         return longform.evaluate(self._hall, self._data, self._limit)

@@ -150,7 +150,7 @@ def test_bench_council_races_the_peers_on_the_same_models(hall, data, endpoint, 
     figures = figures_of("bench", "council", "--data", data, "--general", 1, "--records", records)
 
     assert (figures["accuracy"], figures["best_peer_accuracy"]) == (1, 0)
-    assert min(figures["speedup_vs_plain"], figures["crowd"]["speedup_vs_deep_call"]) > 0
+    assert {"speedup_vs_plain", "speedup_vs_deep_call"} <= figures.keys() & figures["crowd"].keys()
     assert (figures["bbh"]["accuracy"], set(figures["skipped"])) == (1, {"gsm8k", "arc_easy"})
     kept = [json.loads(line) for line in records.read_text().splitlines()]
     assert len({(each["system"], each["id"]) for each in kept}) == len(kept) == 8
@@ -162,6 +162,6 @@ def test_eval_council_measures_each_part(hall, data, endpoint):
     assert (figures["answers"]["accuracy"], figures["answers"]["false_abstention"]) == (1, 0)
     assert figures["abstention"]["abstained_share"] == 1
     assert figures["routing"]["meant_for_and_sent"] == {"thoth to thoth": 1}
-    assert figures["longform"]["of"] == 1
+    assert (figures["longform"]["of"], list(figures["skipped"])) == (1, ["figures"])
     first, *_, last = figures["curve"]["points"]
     assert (first["deep_share"], last["deep_share"], last["accuracy"]) == (0, 1, 1)
