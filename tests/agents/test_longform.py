@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from agents.council.digest import digest
 from agents.council.readings import File, may_be_a_reading, reading
+from cityhall.evaluation.longform import Case, faults
 from tests.support.endpoint import council
 from tests.support.files import DELIVERY, STAFFING
 
@@ -118,3 +119,16 @@ def test_a_comparison_reads_and_cites_both_documents_and_no_other(api, endpoint)
     assert not any("340" in call.text for call in endpoint.calls)
     unclear = api.ask(thread, "Summarise the document.")
     assert unclear["answer"].startswith("Which files")
+
+
+def test_the_suite_faults_a_summary_of_only_the_start():
+    text = f"{DELIVERY} {'Nothing happened. ' * 9}{STAFFING}"
+    case = Case(name="", ask="", cites=["log.md"], covers="log.md", says=["340"], words=5)
+    run = {"status": "done", "answer": DELIVERY, "abstained": False, "citations": []}
+
+    def faults_with(*quotes):
+        citations = [{"name": "log.md", "quote": quote} for quote in quotes]
+        return faults(case, run | {"citations": citations}, {"log.md": text})
+
+    assert faults_with(DELIVERY) == ["It cites 1 of the document's thirds."]
+    assert faults_with(DELIVERY, "Nothing happened. " * 7 + "The night", STAFFING) == []
