@@ -25,6 +25,12 @@ REVIEWER = "nyx"
 UNSOURCED = "No document supports this answer. Any facts in it are the model's general knowledge."
 WITHHELD = "The Council could not reach an answer that it can stand behind."
 
+_OPENS_BY_DECLINING = re.compile(  # in a first sentence that has no citation
+    r"(?i)[^.\[\n]{0,120}(?:\b(?:documents?|sources?|texts?|passages?|files?)\b[^.\[\n]{0,30}"
+    r"(?: not|n't) (?:say|mention|state|specify|contain|provide|include)|"
+    r"\bno (?:information|mention)|\bnot (?:mentioned|stated|specified))[^.\[\n]*(?:[.\n]|$)"
+)
+
 
 class Brief(BaseModel):
     """What each step of a round hands to the next."""
@@ -176,4 +182,6 @@ def _reply(sitting: Sitting, written: Draft, judged: Review, brief: Brief) -> Re
     if is_question and brief.field == RESEARCH and not is_supported:
         reply.abstained = True
         reply.notices.append(UNSOURCED)
+    # Having said that it cannot answer, a model often goes on to quote what it did find.
+    reply.abstained |= brief.field == RESEARCH and bool(_OPENS_BY_DECLINING.match(reply.answer))
     return reply

@@ -161,6 +161,21 @@ def test_an_answer_that_no_document_supports_is_marked(api, thread, endpoint):
     assert DELIVERY not in endpoint.asked("draft")[0].text
 
 
+@pytest.mark.parametrize(
+    ("draft", "abstained"),
+    [
+        (f"The documents do not say who sent them. {DELIVERY}", True),
+        (f"{DELIVERY} The documents do not say more.", False),
+    ],
+)
+def test_an_answer_that_opens_by_declining_abstains_whatever_it_then_quotes(
+    api, thread, endpoint, draft, abstained
+):
+    endpoint.script = council(draft=draft)
+    run = api.ask(thread, "Which tents did the depot receive?")
+    assert (run["abstained"], len(run["citations"])) == (abstained, 1)
+
+
 def test_a_follow_up_sees_its_own_thread_and_finds_its_passage(api, thread, endpoint):
     endpoint.script = council(draft="The depot received 340 tents.")
     api.ask(api.thread(), "A secret of another thread")
