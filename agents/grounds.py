@@ -36,7 +36,7 @@ class Grounds:
         earlier = sitting.history[-EARLIER_TURNS:]
         cited = [Citation.model_validate(each) for turn in earlier for each in turn.citations]
         by_text = {each.passage: each for each in cited}
-        self.places = [_place(each) for each in [*draft.sources, *by_text.values()]]
+        self.places = [*map(_place, draft.sources), *map(_place, by_text.values())]
         asked = [sitting.run.question, *(turn.question for turn in sitting.history)]
         sources = [
             *(Source(hit.text, name=hit.name) for hit in draft.sources),

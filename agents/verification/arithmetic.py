@@ -144,7 +144,9 @@ def _may_be_right(text: str, expression: Expression, result: Figure) -> bool:
     round_step = Fraction(10) ** int(result.digits.normalize().as_tuple().exponent)
     for value, factor in ((value * factor, factor) for value in values for factor in factors):
         error = abs(abs(value) - abs(stated)) if is_unsigned else abs(value - stated)
-        is_rounded = round_step >= 100 and error <= min(round_step / 2, abs(value) / 200)
+        is_rounded = (round_step >= 100 or factor >= 1000) and error <= min(
+            round_step / 2, abs(value) / 200
+        )
         if (error < step and (stated or factor == 1)) or error <= slack * abs(value) or is_rounded:
             return True
     names, counted = _names(expression.tokens), _names(expression.after[:3])

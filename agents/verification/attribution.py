@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from agents.verification.mentions import (
-    COMMON,
     NOTHING,
     Axis,
     Cell,
@@ -23,6 +22,7 @@ from memory.figures.units import CURRENCIES, KINDS
 
 NAMED = 0.5  # the share of a label's words with which a claim points at it
 PARALLEL = 0.6  # the same for a clause of prose
+MOST_RIVALS = 40  # a word that more clauses share tells none of them apart
 TOTAL = words_of("total")
 
 
@@ -86,7 +86,7 @@ class Attribution:
     def _rivals(self, claim: Mention, fact: Mention) -> Iterator[Mention]:
         """Other figures of the same kind in prose, with some of the claim's words."""
         found = (self._by_word.get(word, ()) for word in claim.words or claim.topic)
-        for rival in {each for some in found if len(some) <= COMMON for each in some}:
+        for rival in {each for some in found if len(some) <= MOST_RIVALS for each in some}:
             if _kind(rival) == _kind(fact) and rival.figure.text != fact.figure.text:
                 yield rival
 
@@ -107,9 +107,9 @@ class Attribution:
 
     @cached_property
     def _by_sentence(self) -> dict[str, list[Mention]]:
-        by_sentence = defaultdict(list)
+        by_sentence: dict[str, list[Mention]] = defaultdict(list)
         for fact in self._facts:
-            if not fact.cell and len(by_sentence[fact.quote]) < COMMON:
+            if not fact.cell and len(by_sentence[fact.quote]) < MOST_RIVALS:
                 by_sentence[fact.quote].append(fact)
         return by_sentence
 

@@ -94,7 +94,7 @@ def as_printed(figure: Figure) -> Fraction:
 def in_full(figure: Figure) -> Fraction:
     if not figure.is_scale_sure:
         return as_printed(figure)
-    return as_printed(figure) * 10**figure.scale / (100 if figure.unit == "%" else 1)
+    return as_printed(figure) * Fraction(10) ** figure.scale / (100 if figure.unit == "%" else 1)
 
 
 def _without_brackets(figure: Figure) -> Fraction:

@@ -19,6 +19,7 @@ from memory.readers.tables.dates import MONTHS
 Origin = Literal["passage", "tool", "user", "note", "calculation"]
 
 MOST_CANDIDATES = 50  # a figure that is commoner than this is looked for by its claim's words
+ENOUGH = 3  # places in one source, of which the best is quoted
 
 _SCALE_NOTE = re.compile(r"\bin (?:thousand|million|billion)s\b", re.IGNORECASE)
 
@@ -61,6 +62,8 @@ class Ledger:
         """An operand may go without its sign and its scale word, and come from any column."""
         found, miss = [], Search([])
         for fact, fault in self._candidates(claim, as_operand):
+            if sum(each.source == fact.source for each in found) >= ENOUGH:
+                continue
             fault = fault or self.attribution.fault(claim, fact)
             if fault and not (as_operand and fault == "column"):
                 miss = miss if miss.miss and fault in ("scale", "unit") else Search([], fault, fact)
@@ -79,7 +82,7 @@ class Ledger:
 
     def _candidates(self, claim: Mention, as_operand: bool) -> Iterator[tuple[Mention, str]]:
         figure = claim.figure
-        keys = figure.keys or (figure.years if not as_operand else ())
+        keys = [*(figure.keys or (() if as_operand else figure.years))]
         if era := re.match(r"s\b|(?:st|nd|rd|th)?[ -]century", claim.after):
             keys = [*keys, f"{figure.digits}{'s' if era[0] == 's' else 'c'}"]
         for key in keys:

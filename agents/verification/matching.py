@@ -48,7 +48,8 @@ def windows(claim: Mention, *, is_result: bool = False) -> Iterator[Window]:
     _, digits, last = figure.digits.normalize().as_tuple()
     written = int(figure.digits.as_tuple().exponent)
     # The zeros of 12,000 may stand for anything. Those of 340 are taken at their word.
-    is_round = not written and (is_hedged or (int(last) >= 2 and len(digits) >= 2))
+    is_long = (int(last) >= 2 and len(digits) >= 2) or (is_result and len(digits) >= 6)
+    is_round = not written and (is_hedged or is_long)
     step = Decimal(1).scaleb(int(last) if is_round else written)
     most = figure.digits * (ROUGH if is_hedged or figure.scale or is_result else ROUNDED)
     below, above = (

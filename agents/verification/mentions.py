@@ -15,7 +15,7 @@ Words = frozenset[str]
 Tone = Literal["", "up", "down"]
 
 NOTHING: Words = frozenset()
-COMMON = 200  # a word that so many rows or clauses share names none of them
+COMMON = 200  # a word that so many rows share names none of them
 
 _WORD = re.compile(r"[^\W\d_]+|(?<![\d.,(])\d\d?(?![\d)]|[.,]\d)")
 _EMPTY_WORDS = (
@@ -34,9 +34,10 @@ _DOWN = re.compile(
 )
 _OUTGOING = re.compile(r"\b(?:expens|cost|tax|pay|paid|used|less|charge|provision|defer)", re.I)
 _SCALE_NOTE = re.compile(
-    r"\b(thousand|million|billion|lakh|crore)s\b(?! of (?!dollars|euros|pounds|U|shares))"
+    r"(?:\bin |\()(thousand|million|billion)s\b|\b(thousand|million|billion|lakh|crore)s\b"
+    r"(?! of (?!(?:\S+ )?(?:dollar|euro|pound|share|ton|[$€£])))"
     r"|(?<!\d)(?<!\d )\b(thousand|million|billion)\b"
-    r"|(?:[$€£¥₹]|\b(?:USD|EUR|GBP|RMB|CHF|in) |\()['’ ]?(k|m|mm|mn|bn|b)\b"
+    r"|(?:[$€£¥₹]|\b(?:USD|EUR|GBP|RMB|CHF|in) |\()['’ ]?(k|m|mm|mn|mil|mio|bn|b)\b"
     r"|\b(M|K|T)(?:€|\$|EUR|USD|SEK)|\b(?:USD|EUR|GBP|RMB)(m|k|bn)\b"
     r"|(?<![\d,.])(?:\(1,)?000(?:['’]?s)?(?![\d,])",
     re.IGNORECASE,

@@ -25,7 +25,8 @@ _THEN_ITS_YEAR = re.compile(
 )
 _BASELINE = re.compile(
     r"\b(?:from|since|than|over|versus|vs\.?|against|compared (?:to|with))"
-    r"(?: (?:the|fiscal|year|about|approximately|an?))* $"
+    r"(?: (?:the|fiscal|year|about|approximately|an?))* $",
+    re.IGNORECASE,
 )
 _SUBJECT = re.compile(
     r"[;,]? ?(?:and|but|while|whereas|;|,) (?!(?:an?|it|they|which|up|down|or)\b)[^\W\d]+ "
@@ -59,9 +60,9 @@ def read_prose(text: str, found: list[Figure], lead: Lead) -> Iterator[Mention]:
             span = max(start, some[0].start - REACH), min(end, some[-1].end + REACH)
             yield from _Sentence(text, *span, some).mentions(lead, earlier)
         earlier = _years(within)
-        if re.search(r"[?:]\W*$|^#", match[0]):
+        if match[0][0] == "#" or re.search(r"[?:]\W*$", match[0][-8:]):
             lead = Lead.of(text[max(start, end - REACH) : end], within[-MOST_FIGURES:])
-        elif not is_item and not re.fullmatch(r"\W*\w{0,6}\W*", match[0]):
+        elif not is_item and (within or len(match[0]) > 8):  # "Sure!" answers nothing
             lead = Lead()
 
 
@@ -123,7 +124,8 @@ class _Sentence:
 
     def _clauses(self, peers: list[Figure]) -> dict[int, tuple[int, int]]:
         """Cuts between figures of a kind, at a comma or a conjunction. By where each starts."""
-        clauses, start, waiting = {}, self.start, peers[:1]
+        clauses: dict[int, tuple[int, int]] = {}
+        start, waiting = self.start, peers[:1]
         for left, right in pairwise(peers):
             joints = [
                 joint.start()

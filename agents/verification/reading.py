@@ -5,7 +5,7 @@ from statistics import median
 from agents.verification.grids import grids
 from agents.verification.mentions import Mention, scales_noted
 from agents.verification.prose import Lead, read_prose
-from agents.verification.tables import Entry, read_table
+from agents.verification.tables import read_table
 from memory.figures import Figure, blanked, figures, has_decimal_commas
 
 
@@ -20,11 +20,7 @@ def read(text: str, question: str = "", elsewhere: frozenset[int] = frozenset())
     for rows in filter(None, grids(text)):
         start, end = rows[0].line.start, rows[-1].line.end
         title = text[max(position, start - 300) : start].rstrip().rpartition("\n")[2]
-        entries = [
-            [Entry.of(cell, figures(cell.text, decimal_comma)) for cell in row.cells]
-            for row in rows
-        ]
-        mentions += read_table(rows, entries, title)
+        mentions += read_table(rows, title, decimal_comma)
         pieces += [text[position:start], "\n" * (end - start)]
         position = end
     prose = "".join(pieces) + text[position:]
@@ -42,8 +38,16 @@ def read(text: str, question: str = "", elsewhere: frozenset[int] = frozenset())
 
 def _scales_implied(in_prose: list[Figure], cells: list[Mention]) -> frozenset[int]:
     """Prose that speaks of $24.2 million shows a table with 24,193 to be in thousands."""
-    spoken = [figure.size for figure in in_prose if figure.scale and figure.unit]
+    spoken = [figure for figure in in_prose if figure.scale and figure.is_scale_sure]
     printed = [cell.figure.digits for cell in cells if cell.figure.unit != "%"]
-    if not (spoken and printed and all(spoken) and median(printed)):
+    if not (spoken and printed and all(each.size for each in spoken) and median(printed)):
         return frozenset()
-    return frozenset([3 * round((median(spoken) / median(printed)).log10() / 3)]) & {3, 6, 9}
+    openings = {(f"{each:.2e}"[:4], each.adjusted()) for each in printed if each >= 100}
+    repeated = {
+        scale
+        for each in spoken
+        for scale in (0, 3, 6, 9)
+        if (f"{each.size:.2e}"[:4], each.size.adjusted() - scale) in openings
+    }
+    typical = median(each.size for each in spoken) / median(printed)
+    return frozenset(repeated or [3 * round(typical.log10() / 3)]) & {3, 6, 9}

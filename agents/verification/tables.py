@@ -16,14 +16,15 @@ from agents.verification.mentions import (
     words_of,
 )
 from agents.verification.prose import Lead, is_time, read_prose
-from memory.figures import Figure, blanked
+from memory.figures import Figure, blanked, figures
 
 MOST_HEADER_ROWS = 6
 
 _FOOTNOTE = re.compile(r"(?<=\S) ?\(\d\)")
+_YEAR_AND_UNIT = re.compile(r"^((?:19|20)\d\d) (?=\D)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _PERCENT = re.compile(r"%|percent|per cent|rate|margin|share of|yield|growth|ratio|change", re.I)
-_UNSCALED = re.compile(r"%|per share|price|\bEPS\b", re.IGNORECASE)
+_PRICE = re.compile(r"per share|price|\bEPS\b", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -52,8 +53,21 @@ class Entry(NamedTuple):
         return cls(span, found, amounts[0] if is_value and not (is_note or is_words) else None)
 
 
-def read_table(rows: list[Row], entries: list[list[Entry]], title: str) -> Iterator[Mention]:
-    """`entries` are the cells of `rows`. `title` is the line above."""
+def _entries(row: Row, decimal_comma: bool) -> list[Entry]:
+    """In a row of headings such as "2019 €m", the year is no sum of money."""
+    is_of_years = sum(bool(_YEAR_AND_UNIT.match(cell.text)) for cell in row.cells) > 1
+    texts = (
+        _YEAR_AND_UNIT.sub(r"\1\n", cell.text) if is_of_years else cell.text for cell in row.cells
+    )
+    return [
+        Entry.of(cell, figures(text, decimal_comma))
+        for cell, text in zip(row.cells, texts, strict=True)
+    ]
+
+
+def read_table(rows: list[Row], title: str, decimal_comma: bool) -> Iterator[Mention]:
+    """`title` is the line above it."""
+    entries = [_entries(row, decimal_comma) for row in rows]
     width = max(map(len, entries))
     has_values = [any(entry.is_number for entry in row[1:]) for row in entries]
     if not any(has_values):  # "3 days" is a value, unless it heads a column of plain numbers
@@ -91,19 +105,11 @@ def read_table(rows: list[Row], entries: list[list[Entry]], title: str) -> Itera
                 yield from _in_label(entry, row, label, column if is_data else None)
                 continue
             named = f"{section.text} {label.text} {column.text}"
-            is_unscaled = _UNSCALED.search(f"{label.text} {column.text}") and not scales_noted(
-                named
-            )
-            cell = Cell(
-                label,
-                column,
-                axis,
-                columns,
-                title_words,
-                len(signs) > 1,
-                is_percent or bool(_PERCENT.search(f"{named} {row.line.text[:300]}")),
-            )
+            may_be_percent = is_percent or bool(_PERCENT.search(f"{named} {row.line.text[:300]}"))
+            cell = Cell(label, column, axis, columns, title_words, len(signs) > 1, may_be_percent)
+            own_scales = scales_noted(column.text) or scales | scales_noted(named)
             for figure in entry.figures:
+                is_a_price = figure.digits.as_tuple().exponent == -2 and _PRICE.search(named)
                 yield Mention(
                     _placed(figure, entry.span),
                     row.line.text,
@@ -111,10 +117,7 @@ def read_table(rows: list[Row], entries: list[list[Entry]], title: str) -> Itera
                     wider=label.words | column.words | title_words,
                     topic=title_words,
                     years=label.years | column.years,
-                    scales=frozenset([0])
-                    if is_unscaled
-                    else scales_noted(f"{label.text} {column.text}")
-                    or scales | scales_noted(section.text),
+                    scales=frozenset([0]) if is_a_price else own_scales,
                     cell=cell,
                 )
         if is_data and re.match(r"total|$", label.text, re.IGNORECASE):

@@ -67,7 +67,8 @@ class Tracer:
         if figure.unit == "year" and (years := sorted(map(int, claim.years_near))):
             return not 0 <= figure.digits - (years[-1] - years[0]) <= 1
         if figure.is_spelt and figure.size <= SMALL_COUNT and not is_whole_answer:
-            return bool(claim.counts) and claim.counts[0] in self._ledger.attribution.counted
+            is_counted = bool(claim.counts) and claim.counts[0] in self._ledger.attribution.counted
+            return is_counted or figure.unit not in ("", "year")
         return True
 
 

@@ -21,6 +21,11 @@ WORDINGS = (
 )
 NEXT_SCALE = {"thousand": "million", "million": "billion", "billion": "million"}
 
+_SCALE_SPELLINGS = {
+    "thousand": r"thousand|(?<![\d,])000|\(1,000\)|\bk\b",
+    "million": r"million|(?:\b|USD|\d)mm?\b",
+    "billion": r"billion|bn\b",
+}
 _NUMBER = re.compile(r"\d(?:[\d,]*\d)?(?:\.\d+)?")
 _VALUE = re.compile(r"[-$€£( ]*\d[\d,]*(?:\.\d+)?[ %)]*")
 _YEAR = re.compile(r"\b20\d\d\b")
@@ -36,6 +41,12 @@ class Report(BaseModel):
     answer: str | float
     scale: str
     derivation: str
+
+    @property
+    def hides_its_scale(self) -> bool:
+        """Its answer is in thousands, say, which nothing in the context spells out."""
+        spellings = _SCALE_SPELLINGS.get(self.scale)
+        return bool(spellings and not re.search(spellings, self.context, re.IGNORECASE))
 
 
 class Claim(NamedTuple):
@@ -115,15 +126,13 @@ def _cells(table: list[list[str]]) -> dict[tuple[int, int], str]:
 
 def _years(table: list[list[str]]) -> dict[int, str]:
     """By column, where one of the top rows gives each column a year of its own."""
-    for row in table[:3]:
-        years = {
-            c: found[0]
-            for c, cell in enumerate(row)
-            if c and len(found := _YEAR.findall(cell)) == 1
-        }
-        if len(set(years.values())) == len(years) > 1:
-            return years
-    return {}
+    rows = [
+        {c: found[0] for c, cell in enumerate(row) if c and len(found := _YEAR.findall(cell)) == 1}
+        for row in table
+    ]
+    if any(len(years) > 1 for years in rows[3:]):  # a second table, whose columns are other years
+        return {}
+    return next((years for years in rows if len(set(years.values())) == len(years) > 1), {})
 
 
 def _neighbours(

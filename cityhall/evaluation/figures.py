@@ -9,6 +9,7 @@ from cityhall.evaluation.claims import Claim, Report, claims_about
 from cityhall.evaluation.datasets import is_held_out, read_rows
 from cityhall.evaluation.trial import Trial
 
+PARTS = ("held_out", "held_out_with_scale_stated", "all")
 RATES = {
     "true": "true_flagged",
     "altered": "altered_caught",
@@ -18,7 +19,7 @@ RATES = {
 
 def evaluate(hall: Trial, data: Path, limit: int | None) -> dict[str, Any]:
     """The tracer's rules were written with the contexts that are not held out in view."""
-    judged: dict[str, list[tuple[Claim, bool]]] = {"held_out": [], "all": []}
+    judged: dict[str, list[tuple[Claim, bool]]] = defaultdict(list)
     for report in read_rows(data / "tatqa" / "questions.jsonl", Report)[:limit]:
         for claim in claims_about(report):
             body = {"text": claim.text, "sources": [report.context]}
@@ -26,7 +27,9 @@ def evaluate(hall: Trial, data: Path, limit: int | None) -> dict[str, Any]:
             judged["all"].append(outcome)
             if is_held_out(report.context_id):
                 judged["held_out"].append(outcome)
-    return {part: rates(outcomes) for part, outcomes in judged.items()}
+                if not report.hides_its_scale:
+                    judged["held_out_with_scale_stated"].append(outcome)
+    return {part: rates(judged[part]) for part in PARTS}
 
 
 def is_flagged(claim: Claim, figures: list[dict[str, Any]]) -> bool:

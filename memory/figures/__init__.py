@@ -68,8 +68,10 @@ def _dates(text: str) -> Iterator[Figure]:
         if match["second"]:  # the end of 2018-19
             first, second = match["first"], match["second"]
             if int(second) > int(first[2:]) or int(second) <= 12:
-                keys = (f"{int(first[:2]) + (second < first[2:])}{second}", f"{first}-{second}")
-                yield Figure(*match.span("second"), second, "date", keys=keys)
+                year = f"{int(first[:2]) + (second < first[2:])}{second}"
+                yield Figure(
+                    *match.span("second"), second, "date", keys=(year, f"{first}-{second}")
+                )
         elif keys := _readings(match):
             yield Figure(start, start + len(written), written, "date", keys=keys)
 
@@ -94,8 +96,8 @@ def _times(text: str) -> Iterator[Figure]:
     for match in _TIME.finditer(text):
         hour, minutes, half = int(match[1]), match[2] or match[3] or "00", (match[4] or "").lower()
         if hour <= 24:
-            keys = (f"{hour % 12 + 12 * (half == 'p')}:{minutes}",) if half else ()
-            keys += () if half == "p" else (f"{hour}:{minutes}",)
+            hour = hour % 12 + 12 * (half == "p") if half else hour
+            keys = (f"{hour}:{minutes}",)
             yield Figure(*match.span(), match[0], "identifier", keys=keys, parts=_numbers(match))
 
 

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.pages.markdown import render_markdown
+from projects.events import TracedFigure
 
 PIECES = [
     "<script>alert(1)</script>",
@@ -35,3 +36,10 @@ def test_nothing_a_model_writes_can_run_or_load(pieces):
         assert not re.search(r'script|<img|onerror=|hx-get="/x', tag.partition('href="')[0])
         assert 'href="javascript' not in tag
         assert 'hx-get="/x' not in tag
+
+
+def test_a_figures_source_stays_text_and_its_markup_cannot_be_forged():
+    figure = TracedFigure(start=2, end=5, text="340", origin="passage", source='"><script>')
+    html = render_markdown("**340** \ue0000\ue001 &#xe000;7&#xe001;", figures=[figure])
+    assert html.count('class="figure"') == 1
+    assert "<script>" not in html

@@ -121,6 +121,14 @@ def test_a_bare_answer_is_held_to_its_question():
     assert untraced("You have 85 shops.", TABLES["passage"], question=question) == []
 
 
+@pytest.mark.parametrize("note", ["€m", "EUR k", "$'000", "(thousands of dollars)"])
+def test_a_column_may_be_headed_by_its_year_and_its_scale(note):
+    table = f"| | 2019 {note} | 2018 {note} |\n| Sales | 1,234 | 999 |"
+    right, wrong = ("billion", "million") if note == "€m" else ("million", "billion")
+    assert untraced(f"Sales were 1.2 {right}, not 1.2 {wrong}.", table) == [f"1.2 {wrong}"]
+    assert untraced("Sales were 999 in 2019.", table) == ["999"]
+
+
 def test_other_countries_separators():
     source = "Der Umsatz und die Kosten: 1.234,50 € und 12.500 Decken. Salary: ₹12,34,567."
     assert untraced("€1,234.50 for 12,500 blankets, on ₹12.3 lakh.", source) == []
