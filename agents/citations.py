@@ -144,7 +144,7 @@ class _Support:
             return []
         needs = list(filter(None, (need for each in figures for need in self._holders(each))))
         news = words - self._given or (set() if needs else words)
-        if not (news or needs):
+        if not needs and (not news or any(each.origin == "note" for each in figures)):
             return []
 
         def share(*passages: int) -> float:

@@ -60,7 +60,8 @@ class Ledger:
 
     def search(self, claim: Mention, *, as_operand: bool = False) -> Search:
         """An operand may go without its sign and its scale word, and come from any column."""
-        found, miss = [], Search([])
+        found: list[Mention] = []
+        miss = Search([])
         for fact, fault in self._candidates(claim, as_operand):
             if sum(each.source == fact.source for each in found) >= ENOUGH:
                 continue
