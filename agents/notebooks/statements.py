@@ -111,6 +111,17 @@ _CALLS_FOR_HELP = _pattern(
     r"(?:n|e?s|ed|ing|ied)?\b"
 )
 _HAS_A_VERB = _pattern(rf"{_COPULA}|\w['’]\w|[\d:=]|[.!。]$|\s\w+(?:s|ed)\s")
+_TRAILS_OFF = _pattern(r" (?:as|called|named|of|by|the|is|are|was|were)(?:\.\.\.|…| _+\.?)?$")
+_SETS_A_PUZZLE = _pattern(
+    r"(?m)^\W{0,2}B[.)] |\bhow (?:many|much|long|old|far|fast|tall)\b|\b(?:calculate|determine)\b|"
+    r"\bwhat(?: is|['’]s| was| will be| are)? (?:the |his |her |their )?"
+    r"(?:total|percent|average|sum|difference|fraction|combined|profit)"
+)
+_SETS_THE_SCENE = _pattern(  # "In the 1901 census, what …?"
+    r"(?:in|on|at|by|for|with|during|after|before|besides|aside|along|under|other than)\b"
+    rf"(?!.*(?:{_COPULA}|\b(?:we|I)\b))"
+)
+_IS_THEIR_OWN = _pattern(r"\b(?:we|our|my)\b")
 
 
 class Statement(NamedTuple):
@@ -155,6 +166,9 @@ def take_apart(message: str, before: str = "", names: Sequence[str] = ()) -> Sai
             is_standing = bool(_STANDING.match(sentence))
             statements.append(Statement(text, is_standing, addressee if is_standing else ""))
     is_explicit |= any(statement.is_standing for statement in statements)
+    if not is_explicit and _SETS_A_PUZZLE.search(message):
+        # What a puzzle supposes is not true of the project, and would be recalled for the next one.
+        statements = [each for each in statements if _IS_THEIR_OWN.search(each.text)]
     kept = list(dict.fromkeys(statements))[:MAX_STATEMENTS]
     has_more = is_material or is_asking or bool(requests)
     return Said(kept, requests, not has_more and (is_explicit or _only_informs(message, kept)))
@@ -169,7 +183,8 @@ def _only_informs(message: str, statements: list[Statement]) -> bool:
 def _both(sentence: str, *, is_flagged: bool) -> regex.Match[str] | None:
     """A statement and a request in one sentence, in either order."""
     if (both := _BEFORE_A_REQUEST.fullmatch(sentence)) and not _asks(both["told"]):
-        return None if _STANDING.match(sentence) and "?" not in sentence else both
+        is_whole = _STANDING.match(sentence) and "?" not in sentence
+        return None if is_whole or _SETS_THE_SCENE.match(both["told"]) else both
     both = _AFTER_A_REQUEST.fullmatch(sentence)
     if both and _asks(both["asked"], is_flagged=is_flagged) and _DECLARES.match(both["told"]):
         return None if _HANDS_OVER.search(both["asked"]) else both
@@ -200,6 +215,8 @@ def _bare(sentence: str, names: Sequence[str]) -> tuple[str, bool, str]:
 
 def _asks(sentence: str, *, is_flagged: bool = False) -> bool:
     if sentence.endswith(("?", "か。", "吗。")) or (_QUESTION.match(sentence) and not is_flagged):
+        return True
+    if _TRAILS_OFF.search(sentence):  # "This kind of system is known as"
         return True
     is_meant_to_last = is_flagged or _STANDING.match(sentence) or _SETS_A_VALUE.match(sentence)
     return bool(_REQUEST.match(sentence)) and not is_meant_to_last

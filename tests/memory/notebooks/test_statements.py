@@ -143,3 +143,21 @@ def test_an_instruction_lasts_and_may_be_for_one_citizen_but_a_fact_is_for_all()
 def test_no_word_is_noted_that_was_not_said(words):
     message = " ".join(words)
     assert all(word in message for text in told(message) for word in text.split())
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Tim has 12 pears. He gives 5 to Ana. How many are left?",
+        "A bee visits a flower. What does it take?\n(A) It takes nectar.\n(B) It takes bark.",
+        "In the harbour census of 1901, who was counted?",
+        "The oldest kind of steam pump is known as",
+    ],
+)
+def test_what_a_puzzle_supposes_is_not_noted(message):
+    said = take_apart(message)
+    assert (said.statements, said.wants_only_noting) == ([], False)
+
+
+def test_a_persons_own_fact_is_noted_beside_a_sum():
+    assert told(f"{BUDGET} How much is that a month?") == [BUDGET]
