@@ -38,6 +38,11 @@ class Mark(NamedTuple):
     sentence: str
 
 
+def source_of(hit: Hit) -> Source:
+    """All that a model is shown of a passage."""
+    return Source(hit.text, name=hit.name, heading=hit.heading)
+
+
 def cite(answer: str, sources: Sequence[Hit], question: str, tracer: Tracer | None = None) -> Cited:
     """Mark each supported sentence. The marks count from 1, in the order that they appear.
 
@@ -46,9 +51,9 @@ def cite(answer: str, sources: Sequence[Hit], question: str, tracer: Tracer | No
     if not sources:
         return Cited(answer, [])
     texts, names = [hit.text for hit in sources], [hit.name for hit in sources]
-    held = [Source(hit.text, name=hit.name) for hit in sources]
-    tracer = tracer or Tracer([*held, Source(question, "user")], question)
-    support = _Support(answer, tracer.trace(answer), texts, " ".join([question, *set(names)]))
+    tracer = tracer or Tracer([*map(source_of, sources), Source(question, "user")], question)
+    given = " ".join([question, *names, *(hit.heading for hit in sources)])
+    support = _Support(answer, tracer.trace(answer), texts, given)
     citations: dict[tuple[int, str], Citation] = {}
     mistaken: set[int] = set()
 
@@ -123,7 +128,7 @@ class _Support:
     ) -> None:
         self._answer, self._findings, self._position = answer, findings, 0
         self._stems = [stems(passage) for passage in passages]
-        # Words echoed from the question or a file's name show the topic, not the answer.
+        # Words echoed from the question, a heading or a file's name show the topic, not the answer.
         self._given = stems(given)
 
     def next_figures(self, sentence: str) -> list[Finding]:

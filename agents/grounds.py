@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from agents.citations import draws_on
+from agents.citations import draws_on, source_of
 from agents.drafting import Draft
 from agents.notebooks.briefing import recollections
 from agents.sitting import Sitting
@@ -39,7 +39,7 @@ class Grounds:
         self.places = [*map(_place, draft.sources), *map(_place, by_text.values())]
         asked = [sitting.run.question, *(turn.question for turn in sitting.history)]
         sources = [
-            *(Source(hit.text, name=hit.name) for hit in draft.sources),
+            *map(source_of, draft.sources),
             *(Source(each.passage, name=each.name) for each in by_text.values()),
             *(Source(text, "user") for text in asked),
             *(Source(text, "note") for text in self.notes),

@@ -44,13 +44,6 @@ class Slip(NamedTuple):
     correct: str
 
 
-def calculate(expression: str) -> Fraction | None:
-    """The exact value of something like "(44.1 - 56.7) / 56.7", or None if it has none."""
-    found = list(expressions(expression, figures(expression)))
-    is_whole = len(found) == 1 and not (found[0].before or found[0].after)
-    return found[0].value(in_full) if is_whole else None
-
-
 def first_slip(text: str, finished: bool = True) -> Slip | None:
     """Until the text is `finished`, a result is judged only once enough has followed it."""
     return next(slips(text, finished), None)

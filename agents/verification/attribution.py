@@ -32,9 +32,10 @@ class Attribution:
 
     def fault(self, claim: Mention, fact: Mention) -> str:
         """What the claim has wrong, if it took its figure from this fact: "year", "row"..."""
-        if fact.cell:
+        is_dating = is_time(claim.figure) and (claim.cell or claim.dates_an_amount)
+        if fact.cell and not (is_dating and is_time(fact.figure)):
             return self._fault_in_table(claim, fact, fact.cell)
-        if is_time(claim.figure) and (claim.cell or claim.dates_an_amount):
+        if is_dating:
             return ""
         if claim.years and claim.years.isdisjoint(fact.years):
             if fact.years and claim.years.isdisjoint(fact.years_near):
@@ -45,11 +46,13 @@ class Attribution:
                     return "year"
         if self._counts_another_thing(claim, fact):
             return "thing"
+        if self._mistakes_a_change(claim, fact):
+            return "part in the change"
         if _has_same_neighbour(claim, fact):
             return ""
         if any(_fits_better(claim, rival, fact) for rival in self._rivals(claim, fact)):
             return "thing"
-        return "row" if not is_time(claim.figure) and self._names_a_row_instead(claim, fact) else ""
+        return "row" if self._names_a_row_instead(claim, fact) else ""
 
     def _fault_in_table(self, claim: Mention, fact: Mention, cell: Cell) -> str:
         axes = [(cell.rows, cell.row, cell.column), (cell.columns, cell.column, cell.row)]
@@ -60,13 +63,20 @@ class Attribution:
             if asked and own.years and asked.isdisjoint(own.years):
                 return "year"
             said = claim.words if axis.sharing(claim.words) else claim.topic
+            if is_time(claim.figure):  # the other dates of a list name no row
+                said = frozenset(word for word in said if word[0] != "-")
             neutral = across.words | cell.title
-            if any(_outnames(rival, own, said, neutral) for rival in axis.sharing(said) - {own}):
+            rivals = axis.sharing(said) - {own}
+            if name == "column":  # a salary is not mistaken for a date
+                rivals = {each for each in rivals if each.holds_times & own.holds_times}
+            if any(_outnames(rival, own, said, neutral) for rival in rivals):
                 return name
         return "row" if self._names_a_row_instead(claim, fact) else ""
 
     def _names_a_row_instead(self, claim: Mention, fact: Mention) -> bool:
         """The claim spells out a row of some table, with which the fact has little to do."""
+        if fact.is_heading or (is_time(claim.figure) and not fact.cell):
+            return False
         said, shared = (claim.words or claim.topic) - TOTAL, (claim.wider & fact.wider) - TOTAL
         if fact.cell and (shared or not fact.cell.row.words - TOTAL):
             return False
@@ -82,6 +92,15 @@ class Attribution:
         if not (claim.counts and fact.counts) or is_time(claim.figure):
             return False
         return claim.counts[0] in self.counted and set(claim.counts).isdisjoint(fact.counts)
+
+    def _mistakes_a_change(self, claim: Mention, fact: Mention) -> bool:
+        """What "fell from 18 to 11" fell neither "by 11" nor "from 11 to 18"."""
+        if is_time(claim.figure) or not (claim.step and fact.step) or claim.step == fact.step:
+            return False
+        return "by" in (claim.step, fact.step) or any(
+            other.step == claim.step and f"{fact.step} {other.figure.text}" in claim.quote
+            for other in self._by_sentence[fact.quote]
+        )
 
     def _rivals(self, claim: Mention, fact: Mention) -> Iterator[Mention]:
         """Other figures of the same kind in prose, with some of the claim's words."""
@@ -155,13 +174,17 @@ def _outnames(rival: Label, own: Label, said: Words, neutral: Words) -> bool:
 
 
 def _fits_better(claim: Mention, rival: Mention, fact: Mention) -> bool:
-    said = claim.words or claim.topic
-    ours, theirs = said & fact.words, said & rival.words
-    differs = fact.words - rival.words - said
+    if claim.before.endswith(" of ") and f"{rival.figure.text}{claim.before}" in claim.quote:
+        return False  # "45 of 120 are sold" speaks of both
+    said, rival_words = claim.words or claim.topic, rival.words
+    if rival.quote == fact.quote and not rival.counts:  # "Leeds has 48 staff and Bristol has 31"
+        rival_words |= set(fact.counts[:1])
+    ours, theirs = said & fact.words, said & rival_words
+    differs = fact.words - rival_words - said
     if not (ours < theirs and differs) or (
         rival.quote != fact.quote and not said & fact.wider <= theirs
     ):
         return False
     if rival.quote == fact.quote and not fact.has_own_subject:
         return False
-    return len(theirs) >= PARALLEL * max(len(rival.words), len(said))
+    return len(theirs) >= PARALLEL * max(len(rival_words), len(said))

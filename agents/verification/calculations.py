@@ -13,14 +13,21 @@ from agents.verification import matching
 from agents.verification.arithmetic import slips, stated_result
 from agents.verification.expressions import Expression, expressions, in_full
 from agents.verification.findings import UNKNOWN, Finding
-from agents.verification.ledger import Ledger
-from agents.verification.mentions import NOTHING, Mention
+from agents.verification.ledger import Ledger, Search
+from agents.verification.mentions import NOTHING, Mention, words_of
 from agents.verification.prose import is_time
 from memory.figures import figures
 
 NEAR = 6  # figures on each side of a sum, among which its result may stand
 MOST_OPERANDS = 4  # of a sum told in words: among more, nearly any number is some result
 FACTORS = frozenset([2, 4, 7, 10, 12, 24, 52, 60, 100, 360, 365, 1000, 1_000_000])
+
+_WORKED_OUT = re.compile(
+    r"\b(?:total|sum|(?:al)?together|combin|overall|average|mean|differ|chang|remain|left|leav[ei]"
+    r"|(?:in|de)creas|ris[ei]|rose|gr[eo]w|declin|drop|f[ae]ll|reduc|sav[ei]|gap|share|ratio|percent"
+    r"|(?:both|all|each|per|than|more|less|fewer|up|down|so|that|this|therefore|thus|answer)\b)",
+    re.IGNORECASE,
+)
 
 
 class Result(NamedTuple):
@@ -52,7 +59,7 @@ class Result(NamedTuple):
 def trace_calculations(
     text: str, findings: list[Finding], ledger: Ledger, question: str
 ) -> list[Finding]:
-    working = _Working(text, findings, ledger)
+    working = _Working(text, findings, ledger, question)
     for expression in expressions(question, figures(question)):
         working.credit(
             Result(expression.values(), question[slice(*expression.span)]), range(len(findings))
@@ -64,8 +71,9 @@ def trace_calculations(
 
 
 class _Working:
-    def __init__(self, text: str, findings: list[Finding], ledger: Ledger) -> None:
+    def __init__(self, text: str, findings: list[Finding], ledger: Ledger, question: str) -> None:
         self.text, self.findings, self.ledger = text, list(findings), ledger
+        self.question, self.asked = question, words_of(question)
         self.starts = [finding.claim.figure.start for finding in findings]
         self.slips = {slip.start: slip.correct for slip in slips(text)}
         self.results: dict[Decimal, Finding] = {}  # so far, by their digits
@@ -95,7 +103,8 @@ class _Working:
         else:
             operands = self._operands(expression, places)
             facts = [fact for each in operands for fact in each.facts[:1]]
-            is_ratio = "/" in expression.shape and any(each.facts for each in operands[-1:])
+            divisors = operands[expression.shape.partition("/")[0].count("n") :]
+            is_ratio = any(each.facts for each in divisors)
             result = Result(values, shown, facts, is_ratio)
         if not all(each.origin for each in operands):
             return
@@ -146,11 +155,13 @@ class _Working:
                         break
 
     def _beside(self, n: int) -> list[Finding]:
-        """The traced amounts of the same sentence, and of the one before."""
+        """The traced amounts of the same sentence, and of the one before if it draws on that."""
         quote = self.findings[n].claim.quote
         after = [each for each in self.findings[n + 1 : n + NEAR] if each.claim.quote == quote]
         near = [*reversed(self.findings[max(n - NEAR, 0) : n]), *after]
         near = [each for each in near if each.claim not in self.in_sums]
+        if not _WORKED_OUT.search(f"{quote} {self.question}"):
+            near = [each for each in near if each.claim.quote == quote]
         near.sort(key=lambda each: each.claim.quote != quote)
         amounts = (
             each
@@ -170,6 +181,17 @@ class _Working:
             else Finding(finding.claim, "calculation", result.facts, result.shown)
         )
 
+    def _search(self, operand: Mention) -> Search:
+        """To go with a table in thousands, $1.2 million is written as 1,200."""
+        said = operand.wider | self.asked
+        operand = replace(operand, years=NOTHING, words=said, wider=said)
+        search = self.ledger.search(operand, as_operand=True)
+        if search.found or search.miss or operand.figure.scale:
+            return search
+        rescaled = self.ledger.search(replace(operand, scales=frozenset([3, 6])), as_operand=True)
+        sizes = {operand.figure.digits.scaleb(scale) for scale in (3, 6)}
+        return Search([fact for fact in rescaled.found if fact.figure.size in sizes])
+
     def _operands(self, expression: Expression, places: list[int]) -> list[Finding]:
         """A sum draws on several rows and years, so one operand in its place is enough."""
         shape, operands, is_in_place = expression.shape, [], False
@@ -180,13 +202,11 @@ class _Working:
             is_factor = re.search(r"[*/^]n|n\*", around) and (
                 size in FACTORS or size == len(places) - 1 or size == shape.count("+") + 1
             )
-            search = self.ledger.search(
-                replace(claim, years=NOTHING, words=claim.wider), as_operand=True
-            )
+            search = self._search(claim)
             if earlier := self.results.get(claim.figure.digits):
                 operands.append(replace(earlier, claim=claim))
                 is_in_place = True
-            elif (is_factor or size == 1) and not (
+            elif (is_factor or size in (0, 1)) and not (
                 search.found
                 and claim.wider & search.found[0].wider
                 and not claim.figure.text.isdecimal()
@@ -206,6 +226,18 @@ class _Working:
 
 
 def _simple_results(claim: Mention, operands: list[Finding]) -> Iterator[Result]:
+    is_average = re.search("average|mean", claim.quote, re.IGNORECASE)
+    listed = [each.claim.figure for each in operands if not each.claim.figure.is_spelt]
+    if len(listed) > 2 and len({each.unit for each in listed}) == 1:
+        total, shown = (
+            sum(map(in_full, listed), Fraction()),
+            " + ".join(each.text for each in listed),
+        )
+        facts = [fact for each in operands for fact in each.facts[:1]]
+        if facts and (listed[0].unit == "%") == (claim.figure.unit == "%"):
+            yield Result([total], shown, facts)
+            if is_average:
+                yield Result([total / len(listed)], f"({shown}) / {len(listed)}", facts)
     for first, second in permutations(operands, 2):
         x, y = first.claim.figure, second.claim.figure
         a, b, facts = in_full(x), in_full(y), [*first.facts[:1], *second.facts[:1]]
@@ -221,7 +253,7 @@ def _simple_results(claim: Mention, operands: list[Finding]) -> Iterator[Result]
         ):
             yield Result([a + b], f"{x.text} + {y.text}", facts)
             yield Result([a - b], f"{x.text} - {y.text}", facts)
-            if re.search("average|mean", claim.quote, re.IGNORECASE):
+            if is_average:
                 yield Result([(a + b) / 2], f"({x.text} + {y.text}) / 2", facts)
         elif claim.figure.unit != "%":
             yield Result([a * b], f"{x.text} × {y.text}", facts)

@@ -83,7 +83,10 @@ class Expression(NamedTuple):
 
     def values(self) -> list[Fraction]:
         """First as a calculator would have it, and then as people also mean it."""
-        readings = (self.value(read) for read in (in_full, as_printed, _without_brackets))
+        readings = [self.value(read) for read in (in_full, as_printed, _without_brackets)]
+        if self.before and self.before[-1].text == "-":  # a bullet may be a minus
+            negated = [self.before[-1]._replace(shape="-"), *self.tokens]
+            readings.append(self._replace(tokens=negated).value(in_full))
         return list(dict.fromkeys(value for value in readings if value is not None))
 
 

@@ -27,7 +27,7 @@ _CELLS = {
     )
     for delimiter in ("\t", ";", ",")
 } | {"|": re.compile(r"(?:^|(?<=\|))()([^|]*)"), "  ": re.compile(r"()(\S+(?: \S+)*)")}
-_RULE = re.compile(r"[-|:=+ \t]*-{2}[-|:=+ \t]*")
+_RULE = re.compile(r"(?=.*--)[-|:=+ \t]+")
 _NUMBER = re.compile(r"\W{0,3}\d[\d.,]*\W{0,3}")
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d{3}\b)")
 

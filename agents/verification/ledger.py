@@ -28,6 +28,7 @@ class Source(NamedTuple):
     text: str
     origin: Origin = "passage"
     name: str = ""  # of its file, which may hold a year
+    heading: str = ""  # the titles that it stands under
 
 
 class Search(NamedTuple):
@@ -164,7 +165,9 @@ def _is_year_of(year: Mention, day: Mention) -> bool:
 
 def _facts(source: Source, number: int, noted: frozenset[int]) -> Iterator[Mention]:
     in_name = (Mention(figure, source.name) for figure in figures(source.name.replace("_", " ")))
-    for fact in [*read(source.text, elsewhere=noted), *(each for each in in_name if _keys(each))]:
+    in_text = read(source.text, elsewhere=scales_noted(source.heading) or noted)
+    in_heading = (replace(each, is_heading=True) for each in read(source.heading))
+    for fact in [*in_text, *in_heading, *filter(_keys, in_name)]:
         fact.source = number
         yield fact
 

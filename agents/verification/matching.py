@@ -70,7 +70,13 @@ def is_same_unit(claim: Mention, fact: Mention) -> bool:
         return bool(fact.cell and fact.cell.may_be_percent)
     if theirs == "%":
         return not claim.figure.scale
-    return not (ours in CURRENCIES and fact.figure.years and not fact.cell)
+    if ours in CURRENCIES and fact.cell:
+        return True
+    if ours in CURRENCIES and fact.figure.years:
+        return False
+    # Most texts have some 14, which makes "14 weeks" true only if they speak of the same thing.
+    is_common = claim.figure.size < 100
+    return not (ours and is_common and claim.wider and claim.wider.isdisjoint(fact.wider))
 
 
 def is_same_scale(claim: Mention, fact: Mention) -> bool:

@@ -33,6 +33,11 @@ _DOWN = re.compile(
     re.IGNORECASE,
 )
 _OUTGOING = re.compile(r"\b(?:expens|cost|tax|pay|paid|used|less|charge|provision|defer)", re.I)
+_STEP = re.compile(
+    r"\b(?:(?:(?:in|de)creas|ris[ei]|rose|gr[eo]w|declin|drop|f[ae]ll|reduc)\w* (by|to)|(from))"
+    r"(?: about| around| approximately)? $|^ (to) $",
+    re.IGNORECASE,
+)
 _SCALE_NOTE = re.compile(
     r"(?:\bin |\()(thousand|million|billion)s\b|\b(thousand|million|billion|lakh|crore)s\b"
     r"(?! of (?!(?:\S+ )?(?:dollar|euro|pound|share|ton|[$€£])))"
@@ -91,6 +96,7 @@ class Label:
     names: list[Words]  # any one of them names it in full
     words: Words  # those, and the words of the headings above
     years: Words
+    holds_times: set[bool] = field(default_factory=set)  # of a column: for its dates, its amounts
 
     def coverage(self, said: Words) -> float:
         return max((len(name & said) / len(name) for name in self.names if name), default=0)
@@ -144,6 +150,7 @@ class Mention:
     scales: frozenset[int] = frozenset()  # that a note such as "in millions" gives it
     dates_an_amount: bool = False  # it is the 2019 of "12 in 2019"
     has_own_subject: bool = True  # its clause does not lean on an earlier one
+    is_heading: bool = False  # it stands above a passage or a column, and so goes with every row
     cell: Cell | None = None
     source: int = 0
 
@@ -164,6 +171,13 @@ class Mention:
             return ""
         trail = re.match(r"(?: (?!a\b|and\b|or\b|in\b|up\b|down\b)[a-z]+){0,2}", self.after)
         return tone_of(trail[0] if trail else "") or tone_of(" ".join(lead.split()[-9:]))
+
+    @cached_property
+    def step(self) -> str:
+        """Its part in a change: "from", "to", "by", or none."""
+        found = _STEP.search(self.before[-40:])
+        is_range = found and found[3] and "from" not in self.quote.lower()
+        return "".join(found.groups("")).lower() if found and not is_range else ""
 
     @property
     def is_negative(self) -> bool:

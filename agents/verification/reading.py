@@ -39,7 +39,11 @@ def read(text: str, question: str = "", elsewhere: frozenset[int] = frozenset())
 def _scales_implied(in_prose: list[Figure], cells: list[Mention]) -> frozenset[int]:
     """Prose that speaks of $24.2 million shows a table with 24,193 to be in thousands."""
     spoken = [figure for figure in in_prose if figure.scale and figure.is_scale_sure]
-    printed = [cell.figure.digits for cell in cells if cell.figure.unit != "%"]
+    printed = [
+        cell.figure.digits
+        for cell in cells
+        if cell.figure.unit != "%" and cell.figure.kind == "amount"
+    ]
     if not (spoken and printed and all(each.size for each in spoken) and median(printed)):
         return frozenset()
     openings = {(f"{each:.2e}"[:4], each.adjusted()) for each in printed if each >= 100}

@@ -19,11 +19,14 @@ from agents.verification.prose import Lead, is_time, read_prose
 from memory.figures import Figure, blanked, figures
 
 MOST_HEADER_ROWS = 6
+LONGEST_NAME = 400  # characters of a row's or a column's name that are read
 
 _FOOTNOTE = re.compile(r"(?<=\S) ?\(\d\)")
 _YEAR_AND_UNIT = re.compile(r"^((?:19|20)\d\d) (?=\D)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _PERCENT = re.compile(r"%|percent|per cent|rate|margin|share of|yield|growth|ratio|change", re.I)
+_OF_YEARS = re.compile("year|date|fy|period|since|matur", re.IGNORECASE)
+_OUTLAY = re.compile(r"[^()/]*\b(?:expens|cost|used|paid|payment)[^()/]*", re.IGNORECASE)
 _PRICE = re.compile(r"per share|price|\bEPS\b", re.IGNORECASE)
 
 
@@ -81,7 +84,7 @@ def read_table(rows: list[Row], title: str, decimal_comma: bool) -> Iterator[Men
     corner = " ".join([title[-200:], *(row[0].span.text for row in headers)])
     heading = " ".join([corner, *(entry.span.text for row in headers for entry in row[1:])])
     top = " ".join(row[0].span.text for row in entries[:depth])
-    title_words, scales = words_of(corner), scales_noted(f"{heading} {top}")
+    title_words, scales = words_of(corner[:LONGEST_NAME]), scales_noted(f"{heading} {top}")
     is_percent = bool(re.search("%|percent", heading, re.IGNORECASE))
     columns, axis, section = _columns(headers, width), Axis(), _label([])
     heading_rows = set(map(id, headers))
@@ -92,21 +95,25 @@ def read_table(rows: list[Row], title: str, decimal_comma: bool) -> Iterator[Men
             columns, is_data = _columns([cells], width), False  # a second table, straight below
         elif not is_data and id(cells) not in heading_rows:
             section = _label(cells)
-        names = [each for k, each in enumerate(cells) if not each.value or not k]
-        label = _label(
-            [each for each in names if not _is_year_like_value(each, cells, columns)], section
-        )
+        are_values = [
+            k > 0 and bool(entry.value or _is_year_like_value(entry, columns.labels[k]))
+            for k, entry in enumerate(cells)
+        ]
+        label = _label([each for k, each in enumerate(cells) if not are_values[k]], section)
         axis.labels += [label] if is_data else []
-        signs = {bool(each.value.sign) for each in cells[1:] if each.value}
+        has_mixed_signs = _has_mixed_signs(cells)
         for k, entry in enumerate(cells):
             column = columns.labels[k]
-            is_value = is_data and (entry.value or _is_year_like_value(entry, cells, columns))
-            if not (is_value and k):
+            is_date = k > 0 and [each.text for each in entry.figures if is_time(each)] == [
+                entry.span.text
+            ]
+            if not (is_data and (are_values[k] or is_date)):
                 yield from _in_label(entry, row, label, column if is_data else None)
                 continue
+            column.holds_times.add(not are_values[k])
             named = f"{section.text} {label.text} {column.text}"
             may_be_percent = is_percent or bool(_PERCENT.search(f"{named} {row.line.text[:300]}"))
-            cell = Cell(label, column, axis, columns, title_words, len(signs) > 1, may_be_percent)
+            cell = Cell(label, column, axis, columns, title_words, has_mixed_signs, may_be_percent)
             own_scales = scales_noted(column.text) or scales | scales_noted(named)
             for figure in entry.figures:
                 is_a_price = figure.digits.as_tuple().exponent == -2 and _PRICE.search(named)
@@ -128,18 +135,22 @@ def _has_cells(row: list[Entry]) -> bool:
     return any(entry.span.text for entry in row[1:])
 
 
+def _has_mixed_signs(row: list[Entry]) -> bool:
+    """An expense that is mostly in brackets is so by convention, though one year had a refund."""
+    signs = [bool(each.value.sign) for each in row[1:] if each.value]
+    is_outlay = _OUTLAY.fullmatch(row[0].span.text[:LONGEST_NAME]) and sum(signs) > len(signs) / 2
+    return len(set(signs)) > 1 and not is_outlay
+
+
 def _is_another_header(row: list[Entry], headers: list[list[Entry]]) -> bool:
     corners = {"", *(header[0].span.text for header in headers)}
     has_times = any(is_time(figure) for entry in row[1:] for figure in entry.figures)
     return has_times and row[0].span.text in corners
 
 
-def _is_year_like_value(entry: Entry, row: list[Entry], columns: Axis) -> bool:
+def _is_year_like_value(entry: Entry, column: Label) -> bool:
     """2019 is an amount in a column that is not one of years."""
-    if not (entry.span.text.isdecimal() and not entry.value) or entry is row[0]:
-        return False
-    column = columns.labels[row.index(entry)]
-    return bool(column.text) and not re.search("year|date|fy|period|since|matur", column.text, re.I)
+    return bool(entry.span.text.isdecimal() and column.text and not _OF_YEARS.search(column.text))
 
 
 def _placed(figure: Figure, cell: Span) -> Figure:
@@ -152,21 +163,26 @@ def _in_label(entry: Entry, row: Row, label: Label, column: Label | None) -> Ite
         for mention in read_prose(entry.span.text, entry.figures, Lead()):
             mention.figure, mention.quote = _placed(mention.figure, entry.span), row.line.text
             mention.wider |= label.words | (column.words if column else NOTHING)
+            mention.is_heading = column is None
             yield mention
 
 
 def _label(entries: list[Entry], above: Label | None = None) -> Label:
-    names, years = [], NOTHING
+    """Every cell carries its labels' words, so only so much of a long one is read."""
+    names, years, texts, room = [], NOTHING, [], LONGEST_NAME
     for entry in entries:
+        if room <= 0:
+            break
+        if not entry.span.text:
+            continue
         times = [each for each in entry.figures if is_time(each)]
-        undated, dates = blanked(entry.span.text, times), date_words(times)
+        undated, dates = blanked(entry.span.text, times)[:room], date_words(times)
         names += [words_of(undated) | dates, words_of(_ASIDE.sub(" ", undated))]
         years = years.union(*(each.years for each in times))
-    text = " ".join(
-        filter(None, (entry.span.text for entry in entries if re.search(r"\w", entry.span.text)))
-    )
+        texts += [entry.span.text[:room]] if re.search(r"\w", entry.span.text) else []
+        room -= len(entry.span.text)
     words = NOTHING.union(*names, above.words if above else NOTHING)
-    return Label(text, names, words, years or (above.years if above else NOTHING))
+    return Label(" ".join(texts), names, words, years or (above.years if above else NOTHING))
 
 
 def _columns(headers: list[list[Entry]], width: int) -> Axis:

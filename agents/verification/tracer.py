@@ -15,8 +15,15 @@ SMALL_COUNT = 12
 QUESTION_LENGTH = 400
 
 _MARK = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d\d?){0,9}\]")
+_QUOTED_AMOUNT = re.compile(  # backticks do not make it code
+    r"(?<![`\w])`([$€£¥₹]\d[\d,.]+(?: ?[A-Za-z]+)?|\d[\d.]*%|\d{1,3}(?:,\d{3})+(?:\.\d+)?)`(?!`)"
+)
+_LIST_NUMBER = re.compile(
+    r"^[ \t>#*]{0,12}\(?(\d{1,3})(?:\.\d{1,2}){0,3}[.):](?=\**[ \t]+\S)", re.MULTILINE
+)
+_THOSE_YEARS = re.compile(r"\b(?:the|these|those|both|all|last|past|over|across) $", re.IGNORECASE)
 _NOT_CLAIMS = re.compile(
-    r"^[ \t>#*]{0,12}\(?\d{1,3}(?:\.\d{1,2}){0,3}[.):](?=\**[ \t]+\S)|^#+ \d[\d.]* "
+    r"^#+ \d[\d.]* |\b(?:here are|the following) (?:the )?(?:[2-9]|10)(?= [^\n\d.]{1,60}:)"
     r"|\b(?:steps?|pages?|pp?\.|slides?|documents?|sources?|passages?|options?)"
     r" \d{1,4}\b(?![.,]\d|%)"
     r"|(?<=[:;,] )\(\d\)(?= [^\W\d])|(?<=and )\(\d\)(?= [^\W\d])"
@@ -68,11 +75,21 @@ class Tracer:
             return not 0 <= figure.digits - (years[-1] - years[0]) <= 1
         if figure.is_spelt and figure.size <= SMALL_COUNT and not is_whole_answer:
             is_counted = bool(claim.counts) and claim.counts[0] in self._ledger.attribution.counted
-            return is_counted or figure.unit not in ("", "year")
+            is_period = figure.unit == "year" and _THOSE_YEARS.search(claim.before)
+            return is_counted or bool(figure.unit and not is_period)
         return True
 
 
 def _assertions(text: str) -> str:
     """With all that is no claim blanked out, so that offsets hold."""
-    text = _MARK.sub(lambda mark: " " * len(mark[0]), without_code(text))
-    return _NOT_CLAIMS.sub(lambda match: re.sub(r"\w", "_", match[0]), text)
+    text = _MARK.sub(
+        lambda mark: " " * len(mark[0]), without_code(_QUOTED_AMOUNT.sub(r" \1 ", text))
+    )
+    numbers = _LIST_NUMBER.findall(text)
+    if len(numbers) > 1 or all(int(each) <= SMALL_COUNT for each in numbers):
+        text = _LIST_NUMBER.sub(_blank, text)  # but "340. They came in May." begins no list
+    return _NOT_CLAIMS.sub(_blank, text)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(r"\w", "_", match[0])

@@ -14,7 +14,7 @@ MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
 )
-_NAME = rf"(?:(?i:{MONTH})(?<!may)(?<!march)(?<!mar))(?![^\W\d])\.?"
+_NAME = rf"(?:(?i:{MONTH})(?<!may)(?<!mar))(?![^\W\d])\.?"
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"[12]\d{3}"
 _ENDS = r"(?![\d%]|[.,]\d{3}\b|\.\d)"
 _DATE = re.compile(

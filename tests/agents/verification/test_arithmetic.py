@@ -4,7 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.verification.arithmetic import calculate, first_slip
+from agents.verification.arithmetic import first_slip
+from agents.verification.expressions import expressions, in_full
+from memory.figures import figures
+
+
+def calculate(text):
+    found = list(expressions(text, figures(text)))
+    is_whole = len(found) == 1 and not (found[0].before or found[0].after)
+    return found[0].value(in_full) if is_whole else None
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,6 +116,61 @@ def test_a_figure_in_a_table_keeps_its_row_year_scale_and_sign(layout, answer, f
     assert untraced(answer, NOTE + TABLES[layout]) == flagged
 
 
+MEMO = (
+    "The Leeds office has 48 staff and the Bristol office has 31. We hired 14 in May. The budget "
+    "is £120,000, of which £45,500 is spent. Turnover fell from 18% to 11%. Leave is 16 weeks."
+)
+STAFF = "Name,Salary,Start year\nAlice Wong,82000,2019\nBob Marsh,67500,2021\nCarla Diaz,95000,2015"
+TASKS = (
+    "Task | Owner | Start | Due | Cost\nDesign | Priya | 2024-03-04 | 2024-03-18 | 1,200\n"
+    "Testing | Priya | 2024-05-03 | 2024-05-20 | 2,100"
+)
+QUARTERS = "region,q1,q2\nNorth,120,135\nSouth,90,85"
+COSTS = (
+    "In thousands | 2019 | 2018 | 2017\nOther expense | (1,304) | (877) | 312\n"
+    "Grants | 45 | — | 18\n\nRent was $2.6 million on 31 March."
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "flagged"),
+    [
+        (MEMO, "Bristol has 48 staff.", ["48"]),
+        (MEMO, "Leave is 14 weeks, and meals cost £31.", ["14", "£31"]),
+        (MEMO, "Leave is ten years.", ["ten"]),
+        (MEMO, "Turnover dropped by 7%, to 11% from 18%.", []),
+        (MEMO, "Turnover fell by 11%.", ["11%"]),
+        (MEMO, "Turnover rose from 11% to 18%.", ["11%", "18%"]),
+        (MEMO, "Leeds has 48 staff and Bristol 31. York has 17.", ["17"]),
+        (MEMO, "Leeds has 48 staff and Bristol 31. Together they have 79.", []),
+        (MEMO, "38% of the budget (£45,500 of £120,000) is spent.", []),
+        (MEMO, "77. The memo says so.", ["77"]),
+        (MEMO, "The budget is `£99,000`, in `$1`.", ["£99,000"]),
+        (MEMO, "Here are 2 points:\n13. Leave\n14. Budget", []),
+        (STAFF, "Bob Marsh started in 2021 and earns 67,500.", []),
+        (STAFF, "Bob started in 2019.", ["2019"]),
+        (STAFF, "The three salaries are 82,000, 67,500 and 95,000, which average 81,500.", []),
+        (TASKS, "Priya's tasks are due on 18 March and 20 May.", []),
+        (TASKS, "Design is due on 4 March.", ["4 March"]),
+        (QUARTERS, "North sold 135 in Q2.", []),
+        (COSTS, "Other expense was $1.3 million in 2019.", []),
+        (COSTS, "Grants average (45 + 0 + 18) / 3 = 21 thousand.", []),
+        (COSTS, "Rent and grants are 2,600 + 45 = 2,645 thousand.", []),
+        (COSTS, "Rent and grants are 2,640 + 45 = 2,685.", ["2,640", "2,685"]),
+        (COSTS, "- (1,304 + 877) / 2 = -1,090.5", []),
+        (COSTS, "Grants grew by 45 / 18 - 1 = 150 on 31 march.", []),
+    ],
+)
+def test_everyday_wordings_of_memos_and_tables(source, answer, flagged):
+    assert untraced(answer, source) == flagged
+
+
+def test_a_heading_gives_its_figures_and_its_scale_to_the_passage():
+    source = Source("Item | Cost\nTents | 1,234", heading="Depot 417 › Budget 2024 (in thousands)")
+    findings = Tracer([source]).trace("In 2024, tents at depot 417 cost 1.2 million, not 1,300.")
+    assert [each.text for each in findings if not each.origin] == ["1,300"]
+
+
 def test_a_bare_answer_is_held_to_its_question():
     question = "What was the cost of revenue in 2018, with our 85 shops?"
     assert untraced("12,129.", TABLES["passage"], question=question) == []
@@ -138,6 +195,12 @@ def test_a_common_figure_is_found_in_its_own_row_of_a_long_table():
     rows = [f"Shop {chr(97 + n % 26)}{chr(97 + n // 26)}x | {7 + (n == 300)}" for n in range(600)]
     table = "\n".join(["Name | Vans", *rows])
     assert untraced("Shop bwx has 7 vans. Shop olx has 7 vans.", table) == ["7"]
+
+
+def test_a_cell_carries_only_so_much_of_a_long_label():
+    label = " ".join("".join(letters) for letters in product("bcdfg", repeat=5))
+    (finding,) = Tracer([Source(f"{label} | {label}\n{label} | 57")]).trace("57")
+    assert len(finding.facts[0].wider) < 300
 
 
 PIECES = [*DEPOT.split(), *RESULTS.split(), *"|\n\t,;()=+-/%$:?", "respectively", "\n\n", "0"]
