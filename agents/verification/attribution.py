@@ -15,6 +15,7 @@ from agents.verification.mentions import (
     Label,
     Mention,
     Words,
+    word_list,
     words_of,
 )
 from agents.verification.prose import is_time
@@ -139,7 +140,8 @@ class Attribution:
 
 def _kind(mention: Mention) -> tuple[object, ...]:
     figure = mention.figure
-    return ("time",) if is_time(figure) else (figure.kind, figure.unit, figure.is_spelt)
+    measure = KINDS.get(figure.unit, figure.unit)
+    return ("time",) if is_time(figure) else (figure.kind, measure, figure.is_spelt)
 
 
 def _has_same_neighbour(claim: Mention, fact: Mention) -> bool:
@@ -177,6 +179,10 @@ def _fits_better(claim: Mention, rival: Mention, fact: Mention) -> bool:
     if claim.before.endswith(" of ") and f"{rival.figure.text}{claim.before}" in claim.quote:
         return False  # "45 of 120 are sold" speaks of both
     said, rival_words = claim.words or claim.topic, rival.words
+    if rival.figure.unit != fact.figure.unit:  # 30 days beside 6 months
+        said -= set(claim.counts[:1])
+    if rival.quote == fact.quote and rival.figure.text not in claim.quote:
+        rival_words |= said & set(word_list(fact.before)[-1:])  # "Basic costs $12 and Pro $29"
     if rival.quote == fact.quote and not rival.counts:  # "Leeds has 48 staff and Bristol has 31"
         rival_words |= set(fact.counts[:1])
     ours, theirs = said & fact.words, said & rival_words

@@ -24,7 +24,7 @@ FACTORS = frozenset([2, 4, 7, 10, 12, 24, 52, 60, 100, 360, 365, 1000, 1_000_000
 
 _WORKED_OUT = re.compile(
     r"\b(?:total|sum|(?:al)?together|combin|overall|average|mean|differ|chang|remain|left|leav[ei]"
-    r"|(?:in|de)creas|ris[ei]|rose|gr[eo]w|declin|drop|f[ae]ll|reduc|sav[ei]|gap|share|ratio|percent"
+    r"|(?:in|de)creas|ris[ei]|rose|gr[eo]w|declin|drop|f[ae]ll|reduc|sav[ei]|gap|extra|share|ratio|percent"
     r"|(?:both|all|each|per|than|more|less|fewer|up|down|so|that|this|therefore|thus|answer)\b)",
     re.IGNORECASE,
 )

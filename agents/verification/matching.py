@@ -14,6 +14,7 @@ ROUGH = Decimal("0.34")  # the same for "about 300" or "$2 million"
 _ABOUT = re.compile(
     r"(?:about|around|approx\w*\.?|roughly|some|circa|close to|estimated|[~≈])\s*$", re.I
 )
+_AGED = re.compile(r"\bage[ds]? (?:of )?$", re.IGNORECASE)
 _OVER = re.compile(r"(?:over|above|more than|at least|exceed\w+|upwards of|>)\s*$", re.IGNORECASE)
 _UNDER = re.compile(r"(?:nearly|almost|under|below|less than|fewer than|<)\s*$", re.IGNORECASE)
 
@@ -75,7 +76,7 @@ def is_same_unit(claim: Mention, fact: Mention) -> bool:
     if ours in CURRENCIES and fact.figure.years:
         return False
     # Most texts have some 14, which makes "14 weeks" true only if they speak of the same thing.
-    is_common = claim.figure.size < 100
+    is_common = claim.figure.size < 100 and not _AGED.search(fact.before)
     return not (ours and is_common and claim.wider and claim.wider.isdisjoint(fact.wider))
 
 

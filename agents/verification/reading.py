@@ -20,6 +20,7 @@ def read(text: str, question: str = "", elsewhere: frozenset[int] = frozenset())
     for rows in filter(None, grids(text)):
         start, end = rows[0].line.start, rows[-1].line.end
         title = text[max(position, start - 300) : start].rstrip().rpartition("\n")[2]
+        title = title.rpartition(". ")[2]  # of a paragraph, only its last sentence
         mentions += read_table(rows, title, decimal_comma)
         pieces += [text[position:start], "\n" * (end - start)]
         position = end

@@ -125,6 +125,10 @@ TASKS = (
     "Task | Owner | Start | Due | Cost\nDesign | Priya | 2024-03-04 | 2024-03-18 | 1,200\n"
     "Testing | Priya | 2024-05-03 | 2024-05-20 | 2,100"
 )
+TERMS = (
+    "Notice period: 30 days. Probation lasts 6 months. The basic plan costs $12 and the pro plan "
+    "$29. Children must be aged 16.\nPlan | Seats\nBasic | 3\nPro | 10"
+)
 QUARTERS = "region,q1,q2\nNorth,120,135\nSouth,90,85"
 COSTS = (
     "In thousands | 2019 | 2018 | 2017\nOther expense | (1,304) | (877) | 312\n"
@@ -152,6 +156,8 @@ COSTS = (
         (STAFF, "The three salaries are 82,000, 67,500 and 95,000, which average 81,500.", []),
         (TASKS, "Priya's tasks are due on 18 March and 20 May.", []),
         (TASKS, "Design is due on 4 March.", ["4 March"]),
+        (TERMS, "The pro plan costs $12. Probation lasts 30 days.", ["$12", "30"]),
+        (TERMS, "Kids have to be 16 years old. Pro has 3 seats.", ["3"]),
         (QUARTERS, "North sold 135 in Q2.", []),
         (COSTS, "Other expense was $1.3 million in 2019.", []),
         (COSTS, "Grants average (45 + 0 + 18) / 3 = 21 thousand.", []),
