@@ -1,10 +1,11 @@
 """The model writes the sum, and a program works it out. What follows builds on the right result."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
-from agents.verification.arithmetic import Slip, first_slip
+from agents.verification.arithmetic import Slip, slips
 from nexus.engines.base import Completion
 from nexus.engines.messages import Message
 from nexus.errors import ModelError
@@ -16,15 +17,23 @@ class Ask(Protocol):
     def __call__(self, messages: Sequence[Message], **request: Any) -> Completion: ...
 
 
+def own_slip(text: str, given: str, *, finished: bool = True, start: int = 0) -> Slip | None:
+    """The first wrong result that the model did not merely quote from what it was `given`."""
+    for slip in slips(text, finished):
+        stated = re.escape(text[slip.start : slip.end])
+        if slip.start >= start and not re.search(rf"= ?\W?{stated}(?!\d)", given):
+            return slip
+    return None
+
+
 def correct_as_written(
     ask: Ask, messages: Sequence[Message], cut_short: Callable[[Completion], bool]
 ) -> Completion:
     """Stop at a wrong result, put the right one in the model's mouth, and let it go on."""
-    lead = ""
+    lead, given = "", _asked(messages)
 
     def fresh_slip(answer: Completion) -> Slip | None:
-        slip = first_slip(answer.text, finished=not answer.truncated)
-        return slip if slip and slip.start >= len(lead) else None
+        return own_slip(answer.text, given, finished=not answer.truncated, start=len(lead))
 
     def should_stop(so_far: Completion) -> bool:
         return bool(fresh_slip(so_far)) or cut_short(so_far)
@@ -36,11 +45,9 @@ def correct_as_written(
         lead = answer.text[: slip.start] + slip.correct
         stop = should_stop if corrections < MOST_CORRECTIONS else cut_short
         rest = ask(messages, lead=lead, cut_short=stop)
-        answer = replace(
-            rest,
-            confidence=answer.confidence if rest.confidence is None else rest.confidence,
-            logprobs=[*answer.logprobs, *rest.logprobs],
-        )
+        known = [each.confidence for each in (answer, rest) if each.confidence is not None]
+        logprobs = [*answer.logprobs, *rest.logprobs]
+        answer = replace(rest, confidence=min(known, default=None), logprobs=logprobs)
     return answer
 
 
@@ -49,7 +56,7 @@ def correct_afterwards(
 ) -> Completion:
     """An endpoint cannot be made to go on from given words, so it is told, and writes again."""
     answer = ask(messages, cut_short=cut_short)
-    if answer.truncated or not (slip := first_slip(answer.text)):
+    if answer.truncated or not (slip := own_slip(answer.text, _asked(messages))):
         return answer
     line = answer.text[: slip.start].rpartition("\n")[2]
     request = (
@@ -60,3 +67,7 @@ def correct_afterwards(
         return ask([*messages, *correction], cut_short=cut_short)
     except ModelError:  # no room for it; the review still checks the first answer's figures
         return answer
+
+
+def _asked(messages: Sequence[Message]) -> str:
+    return "\n".join(message.content for message in messages if message.role == "user")

@@ -10,10 +10,9 @@ from pydantic import BaseModel
 
 from agents import calculator
 from agents.confidence.calibrations import CONFIDENT, Basis, cascade_for
-from agents.confidence.fitting import Cascade
 from agents.confidence.signals import Signals, second_opinion, signals
 from agents.evidence import GATHER, Evidence
-from agents.manners import is_a_calculation, manner_of, plainly
+from agents.manners import kind_of, manner_of, plainly
 from agents.notebooks.briefing import Briefing, recollections
 from agents.prompts import Exchange, Prompt, build_prompt
 from agents.roster import Member
@@ -38,8 +37,13 @@ class Task(BaseModel):
     max_tokens: int | None = None
 
     @property
-    def basis(self) -> Basis:
-        return "sourced" if self.form == "answer" and self.evidence.passages else "general"
+    def basis(self) -> Basis | None:
+        """Which fit speaks for its answer. None was made on sums or explanations from documents."""
+        if self.form == "composition":
+            return None
+        if not self.evidence.passages:
+            return "general"
+        return "sourced" if kind_of(self.question, self.evidence) == "look-up" else None
 
 
 class Draft(BaseModel):
@@ -66,23 +70,26 @@ class Attempt(NamedTuple):
 def task_of(sitting: Sitting) -> Task:
     """The Mayor's message, whole."""
     briefing, question = sitting.output_of(GATHER.key, Briefing), sitting.run.question
-    if briefing.needs_no_answer:  # with the thread before it, a small model repeats an answer
-        question = f"{question}\n\n{ACKNOWLEDGE}"
     evidence = sitting.output_of(GATHER.key, Evidence)
-    return Task(question=question, evidence=evidence, stands_alone=briefing.needs_no_answer)
+    if not briefing.needs_no_answer:
+        return Task(question=question, evidence=evidence)
+    return Task(
+        question=f"{question}\n\n{ACKNOWLEDGE}",
+        evidence=evidence,
+        form="composition",
+        stands_alone=True,  # with the thread before it, a small model repeats an answer
+    )
 
 
 def first_tier(sitting: Sitting, author: Member, task: Task) -> Tier:
     """The fast model is passed over where its drafts were found seldom to stand."""
     if author.tier == "deep" or sitting.roster.threshold is not None:
         return author.tier
-    # Working a sum out is reasoning, which a fit on look-ups says nothing about.
-    basis = "general" if is_a_calculation(task.question, task.evidence) else task.basis
-    cascade = cascade_for(sitting.run.organisation_id, basis)
+    cascade = cascade_for(sitting.run.organisation_id, task.basis or "general")
     return cascade.starts_on if cascade and settings.MODELS.has_deeper_model else "fast"
 
 
-def needs_deeper(sitting: Sitting, draft: Draft) -> bool:
+def needs_deeper(draft: Draft) -> bool:
     return _is_too_unsure(draft.tier, draft.confidence, draft.threshold)
 
 
@@ -101,9 +108,7 @@ def write(
 ) -> Draft:
     """One attempt, on the step's tier. `earlier` is the unsure draft that it replaces."""
     tier, threshold = sitting.tier, sitting.roster.threshold
-    cascade: Cascade | None = None
-    if task.form == "answer":
-        cascade = cascade_for(sitting.run.organisation_id, task.basis)
+    cascade = cascade_for(sitting.run.organisation_id, task.basis) if task.basis else None
     if threshold is None:
         threshold = cascade.threshold if cascade else CONFIDENT
 

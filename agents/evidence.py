@@ -30,12 +30,13 @@ _ABOUT_THE_LIBRARY = re.compile(
     r"\b(?:documents?|files?|pdfs?|summar\w+|upload\w*|(?:main|key) points|(?:this|it) about)\b",
     re.IGNORECASE,
 )
-_ABOUT_THE_ASKER = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
+_ABOUT_THE_ASKER = re.compile(r"(?:^|\b[a-z]+ |^\w+ )I\b|\b(?:[Ww]e|[Mm]y|[Oo]ur)\b")
 
 
 class Evidence(BaseModel):
     passages: list[Hit]
     reading: Reading | None = None
+    set_aside: list[Hit] = []  # on the subject, but the reader found no answer in them
     notices: list[str] = []
 
 
@@ -72,7 +73,7 @@ def weigh(queries: Sequence[str], hits: list[Hit], *, picked: bool) -> Evidence:
     is_overruled = asked_for or (related and (least == FAINT or not reading.is_legible))
     if reading.finds_something or is_overruled:
         return Evidence(passages=hits, reading=reading)
-    return Evidence(passages=[])
+    return Evidence(passages=[], set_aside=related)
 
 
 def _is_asked_for(hit: Hit, question: str) -> bool:
@@ -85,6 +86,7 @@ def _is_asked_for(hit: Hit, question: str) -> bool:
 def _wait_for_uploads(sitting: Sitting) -> int:
     run = sitting.run
     unread = Document.objects.filter(project=run.thread.project_id).exclude(stage="")
+    unread = unread.filter(id__in=run.documents) if run.documents else unread
     # Only fresh uploads are waited for, so a long import does not slow every question down.
     while True:
         with tenant(run.organisation_id):

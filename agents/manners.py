@@ -4,10 +4,10 @@ Small models follow examples far better than rules. These are a fixed prefix, so
 """
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from agents.evidence import Evidence
-from agents.prompts import Exchange, Source, quoted
+from agents.prompts import Exchange, Source, clip, quoted
 from agents.reading import QUESTION_LENGTH, excerpts
 
 SAY_SO = "If the documents do not say, say so."
@@ -28,28 +28,33 @@ LOOK_UPS = (
 CALCULATIONS = (
     Exchange(
         'Document [1] orchard.csv:\n"""\n| Crop | 2012 | 2011 |\n| Pears | 540 | 480 |\n'
-        '| Plums | 75 | 90 |\n"""\n\nWhat was the percentage change in pears?',
+        '| Plums | 75 | 90 |\n"""\n\nWhat was the percentage change in pears?\n' + SHOW_THE_SUM,
         "Pears went from 480 in 2011 to 540 in 2012, so the change is (540 - 480) / 480 = 12.5%.",
     ),
     Exchange(
         'Document [1] choir.txt:\n"""\nThe choir bought 12 robes at $35 each, and paid $18 for '
-        'delivery.\n"""\n\nWhat did the choir spend in total?',
+        'delivery.\n"""\n\nWhat did the choir spend in total?\n' + SHOW_THE_SUM,
         "It bought 12 robes at $35 and paid $18 for delivery, so it spent 12 * $35 + $18 = $438.",
     ),
 )
 
 _WANTS_A_SUM = re.compile(
-    r"\b(?:in total|total (?:cost|of|for|number)|altogether|combined|sum of|average|difference"
-    r"|(?:percent(?:age)?|the) (?:change|increase|decrease|growth)|ratio of|calculate|work out"
-    r"|by how m(?:uch|any)|how m(?:uch|any)(?: \w+)? (?:more|less|fewer|higher|lower|longer))\b",
+    r"\b(?:in total|the total|total (?:cost|of|for)|altogether|combined|sum of|average|ratio of"
+    r"|(?:percent(?:age)?|the) (?:change|increase|decrease|growth)|difference in|calculate|work out"
+    r"|difference between .*\d|by how m(?:uch|any)"
+    r"|how m(?:uch|any)(?: \w+)? (?:more|less|fewer|higher|lower|longer))\b",
     re.IGNORECASE,
 )
 _WANTS_MORE = re.compile(
-    r"\b(?:explain|describe|list|outline|compare|discuss|tell me|overview|in detail|steps|options"
-    r"|pros|all (?:of )?the|what (?:does|do) .{1,60} say|how (?:do|can|should) (?:I|we|you)"
-    r"|should (?:I|we)|policy|procedure|write|draft|translate)\b|\?.+\?|,? and (?:wh|how)",
+    r"\b(?:explain|describe|list|outline|compare|discuss|summar\w+|(?:tell|give) (?:me|us)|overview"
+    r"|in detail|steps|options|pros|all (?:of )?the|(?:main|key) points|differences? between"
+    r"|what are (?:the|our|my)|what (?:does|do) .{1,60} say|how (?:does|do) .{1,60} work"
+    r"|how (?:do|can|should) (?:I|we|you)|should (?:I|we)|(?:is|what's) (?:the|our) \w* ?policy"
+    r"|procedure)\b|^(?:write|draft|translate)\b|\?.+\?|,? and (?:wh|how)",
     re.IGNORECASE | re.DOTALL,
 )
+
+Kind = Literal["look-up", "sum", "open"]
 
 
 class Manner(NamedTuple):
@@ -58,9 +63,12 @@ class Manner(NamedTuple):
     examples: tuple[Exchange, ...] = ()
 
 
-def is_a_calculation(question: str, evidence: Evidence) -> bool:
+def kind_of(question: str, evidence: Evidence) -> Kind:
     has_figures = any(re.search(r"\d", hit.text) for hit in evidence.passages)
-    return has_figures and bool(_WANTS_A_SUM.search(question))
+    if has_figures and _WANTS_A_SUM.search(clip(question, 2 * QUESTION_LENGTH)):
+        return "sum"
+    is_open = len(question) > QUESTION_LENGTH or _WANTS_MORE.search(question)
+    return "open" if is_open else "look-up"
 
 
 def plainly(question: str, evidence: Evidence) -> Manner:
@@ -69,12 +77,10 @@ def plainly(question: str, evidence: Evidence) -> Manner:
 
 def manner_of(question: str, evidence: Evidence) -> Manner:
     whole, reading = plainly(question, evidence), evidence.reading
-    if is_a_calculation(question, evidence):
-        if reading:  # only small models have a reader, and only they need examples
-            return whole._replace(examples=CALCULATIONS)
-        return whole._replace(question=f"{question}\n\n{SHOW_THE_SUM}")
-    is_open = len(question) > QUESTION_LENGTH or _WANTS_MORE.search(question)
-    if is_open or not reading or not reading.is_legible:
+    kind = kind_of(question, evidence)
+    if kind == "sum":  # only small models have a reader, and only they need examples
+        return Manner(f"{question}\n{SHOW_THE_SUM}", whole.sources, CALCULATIONS if reading else ())
+    if kind == "open" or not reading or not reading.is_legible:
         return whole
     sources = [Source(*each, is_excerpt=True) for each in excerpts(reading, evidence.passages)]
     caution = "" if reading.is_sure else f"\n{SAY_SO}"

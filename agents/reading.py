@@ -25,7 +25,7 @@ MOST_SENTENCES = 5
 MARGIN = 6  # behind a sure answer, a sentence this much weaker only distracts
 
 # Such a sentence qualifies the one before it, or means nothing without it.
-_LEANS_BACK = re.compile(
+LEANS_BACK = re.compile(
     r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|Those|Such|However|But|Yet|Except"
     r"|Unless|Otherwise|Instead|Later|Since then|The (?:latter|former|exception))\b"
 )
@@ -104,5 +104,5 @@ def excerpts(reading: Reading, hits: Sequence[Hit]) -> list[tuple[Hit, str]]:
 def _sentences(text: str) -> Iterator[tuple[int, int]]:
     """A table, a list or a program stays whole: one line of it misleads."""
     ends = [] if _LAID_OUT.search(text) else [found.end() for found in _BOUNDARY.finditer(text)]
-    cuts = [end for end in ends if not _LEANS_BACK.match(text[end : end + 20].lstrip())]
+    cuts = [end for end in ends if not LEANS_BACK.match(text[end : end + 20].lstrip())]
     return pairwise([0, *cuts, len(text)])

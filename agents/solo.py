@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from agents.drafting import Draft, first_tier, needs_deeper, task_of, write
-from agents.evidence import GATHER
+from agents.evidence import GATHER, PASSAGES
 from agents.notebooks.briefing import brief
 from agents.publishing import reply_from
 from agents.sitting import Outcome, Procedure, Sitting
@@ -22,12 +22,15 @@ def answer(sitting: Sitting) -> Outcome:
     role = sitting.role(f"Your goal: {goal}" if goal else "")
     earlier = sitting.output_of("answer", Draft) if "answer" in sitting.outputs else None
     draft = write(sitting, role, task_of(sitting), earlier=earlier)
-    if needs_deeper(sitting, draft):
+    if needs_deeper(draft):
         again = Plan(
             key="answer-2", kind="answer", title="Think it over", citizen=author, tier="deep"
         )
         return Outcome(draft.describe(), draft, [again])
-    return Outcome(draft.describe(), draft, reply=reply_from(sitting, draft))
+    reply = reply_from(sitting, draft)
+    if len(draft.sources) == PASSAGES and "summar" in sitting.question.casefold():
+        reply.notices.append(f"This is written from {PASSAGES} passages, not from whole documents.")
+    return Outcome(draft.describe(), draft, reply=reply)
 
 
 SOLO = Procedure(lambda roster: [GATHER], {"gather": prepare, "answer": answer})

@@ -54,8 +54,7 @@ class Lineup:
         if self._gpu not in ("auto", "off"):
             raise ModelError(f"CITYHALL_GPU must be auto or off, not {self._gpu!r}.")
         # A large model judges its evidence by itself, and a GPU or an endpoint reads it quickly.
-        is_small = self.profile == "cpu" and not self.sources["fast"].startswith(ENDPOINT_PREFIX)
-        reader = environment.get("CITYHALL_READER") or ("on" if is_small else "off")
+        reader = environment.get("CITYHALL_READER") or ("on" if self.is_small("fast") else "off")
         if reader not in ("on", "off"):
             raise ModelError(f"CITYHALL_READER must be on or off, not {reader!r}.")
         self.has_reader = reader == "on"
@@ -79,6 +78,13 @@ class Lineup:
 
     def gguf(self, tier: Tier) -> Path:
         return self._store.gguf(self.sources[tier])
+
+    def is_remote(self, tier: Tier) -> bool:
+        return self.sources[tier].startswith(ENDPOINT_PREFIX)
+
+    def is_small(self, tier: Tier) -> bool:
+        """Whether it is of a size for a CPU, which reads slowly."""
+        return self.profile == "cpu" and not self.is_remote(tier)
 
     def fetch_language_models(self) -> None:
         for source in self.sources.values():

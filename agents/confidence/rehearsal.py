@@ -34,15 +34,17 @@ def rehearse(owner: str, role: str, task: Task, is_right: Callable[[str], bool])
     return Rehearsal(task, fast, deep, is_right)
 
 
-def examples(rehearsals: Sequence[Rehearsal]) -> tuple[list[Example], list[Example]]:
-    """The fast model's, and the deep model's."""
+def examples(
+    rehearsals: Sequence[Rehearsal], *, in_turn: bool = True
+) -> tuple[list[Example], list[Example]]:
+    """The fast model's, and the deep model's. `in_turn`, the second knows of the first."""
     fast = [
         Example(signals_of(each.task, each.fast, None), each.is_right(each.fast.text))
         for each in rehearsals
     ]
     deep = [
         Example(
-            signals_of(each.task, each.deep, (each.fast.text, confidence)),
+            signals_of(each.task, each.deep, (each.fast.text, confidence) if in_turn else None),
             each.is_right(each.deep.text),
         )
         for each, confidence in zip(rehearsals, unseen_confidences(fast), strict=True)

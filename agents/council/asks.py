@@ -47,6 +47,7 @@ _BRINGS_MATERIAL = re.compile(r"(?i):\s|\b(?:following|below|above)\b")
 _QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`|\([^()]*\)')
 _LEANS_BACK = re.compile(
     r"(?i)\b(?:then|it|its|he|his|him|she|her|they|their|them|those|these|there|"
+    r"(?:is|was|does) th(?:at|is)|the (?:difference|sum|rest)(?! of| between| in)|"
     r"the (?:result|total|answer)s?|(?:on|from|of|about|with|for) (?:that|this))\b"
 )
 

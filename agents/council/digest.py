@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from agents.reading import LEANS_BACK
 from agents.wording import SENTENCE
 from memory.terms import terms
 
@@ -15,7 +16,6 @@ WORN = 0.4  # what a word is still worth each time that a chosen sentence has us
 FOCUS = 4  # how many times better a sentence is for being on the subject asked about
 
 _WRAPPED = re.compile(r"\n(?=[a-z(])")
-_LEANS_BACK = re.compile(r"(?:He|She|It|They|This|These|His|Her|Their|However|But|Also)\b")
 
 
 class Sentence(NamedTuple):
@@ -38,7 +38,7 @@ def digest(passages: Sequence[str], length: int, focus: Collection[str] = ()) ->
 
     def worth(sentence: Sentence) -> float:
         value = sum(weights[term] for term in sentence.terms) / math.sqrt(len(sentence.text) + 80)
-        value *= 1.3 if sentence.place == 0 else 0.6 if _LEANS_BACK.match(sentence.text) else 1
+        value *= 1.3 if sentence.place == 0 else 0.6 if LEANS_BACK.match(sentence.text) else 1
         return value * (1 if sentence.terms.isdisjoint(focus) else FOCUS)
 
     # With a subject, what bears on it comes first, wherever it stands.

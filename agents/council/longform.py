@@ -26,7 +26,6 @@ from agents.picks import await_files
 from agents.sitting import Outcome, Sitting
 from memory.models import Document, Passage
 from memory.search import Hit
-from nexus.lineup import ENDPOINT_PREFIX
 from projects.errors import Refusal
 from projects.events import Citation, Reply
 from projects.tenancy import tenant
@@ -200,7 +199,7 @@ def read_summaries(sitting: Sitting) -> Outcome:
 def _room(sitting: Sitting, sample: str) -> int:
     """In characters like the sample's. A model on a CPU reads too slowly to be given more."""
     engine, models = sitting.engine(sitting.tier), settings.MODELS
-    is_slow = models.profile == "cpu" and not models.sources["deep"].startswith(ENDPOINT_PREFIX)
+    is_slow = models.is_small("deep")
     free = engine.window - engine.count_tokens(sitting.role())
     tokens = min(SECTION_TOKENS["slow" if is_slow else "quick"], free // 3)
     return tokens * len(sample) // max(engine.count_tokens(sample), 1)

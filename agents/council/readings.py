@@ -80,6 +80,9 @@ def reading(
     is_an_order, says_document = bool(_ORDER.match(request)), _A_DOCUMENT.search(bare)
     says_several = bool(_SEVERAL.search(says_document[0] if focus and says_document else bare))
 
+    is_spelt = any(file.name.casefold() in request.casefold() for file in named if "." in file.name)
+    if named and focus and not (is_spelt or is_an_order or _SUMMARY.match(request.lower())):
+        return None  # "What is the difference between revenue and costs in 2023?"
     if named:
         files = named
     elif focus and not says_document and not (is_picked and is_an_order):

@@ -12,7 +12,7 @@ from agents.council import keeper
 from agents.council.keeper import Review
 from agents.council.routing import RESEARCH
 from agents.drafting import Draft, Task, needs_deeper, task_of, write
-from agents.evidence import GATHER
+from agents.evidence import GATHER, Evidence
 from agents.notebooks.briefing import Briefing
 from agents.publishing import FROM_NOTEBOOK, reply_from
 from agents.sitting import Outcome, Output, Sitting
@@ -75,7 +75,7 @@ def draft(sitting: Sitting) -> Outcome:
     brief = Brief(**sitting.step.brief)
     earlier = _output(sitting, "draft", brief.attempt - 1, Draft) if brief.attempt > 1 else None
     written = _write(sitting, (), earlier)
-    if needs_deeper(sitting, written):
+    if needs_deeper(written):
         then = _again(sitting, written, brief, title="Think it over")
     else:
         then = _review_of(sitting, brief)
@@ -91,7 +91,7 @@ def revise(sitting: Sitting) -> Outcome:
         f"Answer the question again, correctly. If the sources do not say, say so."
     )
     afterword = [Message("assistant", earlier.text), Message("user", request)]
-    written = _write(sitting, afterword, earlier)
+    written = _write(sitting, afterword)
     return Outcome(written.describe(), written, [_review_of(sitting, brief)])
 
 
@@ -116,7 +116,11 @@ def review(sitting: Sitting) -> Outcome:
 
 
 def in_field(task: Task, field: str) -> Task:
-    return task if field == RESEARCH else task.model_copy(update={"form": "composition"})
+    """A plan or a program can use passages that answer no question."""
+    if field == RESEARCH:
+        return task
+    evidence = Evidence(passages=task.evidence.passages or task.evidence.set_aside)
+    return task.model_copy(update={"form": "composition", "evidence": evidence})
 
 
 def _commission(sitting: Sitting) -> Commission:
@@ -125,7 +129,7 @@ def _commission(sitting: Sitting) -> Commission:
     return Commission(task=task_of(sitting))
 
 
-def _write(sitting: Sitting, afterword: Sequence[Message], earlier: Draft | None) -> Draft:
+def _write(sitting: Sitting, afterword: Sequence[Message], earlier: Draft | None = None) -> Draft:
     commission = _commission(sitting)
     task = in_field(commission.task, sitting.step.brief["field"])
     written = write(sitting, sitting.role(), task, afterword, earlier)

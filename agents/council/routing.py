@@ -15,7 +15,6 @@ from agents.council import route_head
 from agents.prompts import Exchange, build_prompt, clip
 from agents.sitting import Sitting
 from nexus.engines.base import Completion
-from nexus.lineup import ENDPOINT_PREFIX
 
 QUESTION_LENGTH = 400  # characters; the start and end of a request show its kind
 SURE = 0.8
@@ -62,8 +61,7 @@ def choose_route(sitting: Sitting) -> Route:
     request, models = clip(sitting.question, QUESTION_LENGTH), settings.MODELS
     head = route_head.shipped()
     # A model behind an endpoint is likely to be large, and may give no odds to weigh.
-    is_remote = models.sources[sitting.tier].startswith(ENDPOINT_PREFIX)
-    if is_remote or head.encoder != models.encoder_name:
+    if models.is_remote(sitting.tier) or head.encoder != models.encoder_name:
         choice = _ask(sitting, request)
         return _route(choice.text or RESEARCH, choice.confidence)
     scores = head.scores(models.encoder().embed_query(request))

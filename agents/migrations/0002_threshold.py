@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
             name="threshold",
             field=models.FloatField(
                 blank=True,
-                help_text="Below this confidence, the deep model writes the answer again. Leave it empty for the usual one.",
+                help_text="From 0 to 1. Below this confidence, the deep model writes the answer again. Leave it empty for the usual one.",
                 null=True,
                 validators=[
                     django.core.validators.MinValueValidator(0),

@@ -1,5 +1,6 @@
 """Fits confidence for the configured models, from a data folder or from a library."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -26,6 +27,7 @@ from cityhall.evaluation.datasets import corpus
 from cityhall.evaluation.metrics import auroc, ece
 from cityhall.evaluation.trial import Trial, trial
 from memory.models import Passage
+from nexus.errors import ModelError
 from projects.errors import Refusal
 from projects.models import Organisation, Project
 from projects.tenancy import tenant
@@ -43,7 +45,7 @@ def calibrate(
     organisation = Organisation.objects.filter(slug=slug).first() if slug else None
     if slug and not organisation:
         raise Refusal(f"There is no organisation called {slug}.")
-    with trial() as hall:  # for its workers, which a search needs
+    with trial(background=False) as hall:  # for its workers, which a search needs
         if organisation:
             rehearsals = _from_library(organisation, limit)
         else:
@@ -57,6 +59,8 @@ def calibrate(
         alike = [each for each in rehearsals if each.task.basis == basis]
         if len(alike) >= FEWEST:
             fast, deep = examples(alike)
+            if Cascade.of(fast, deep).starts_on == "deep":  # it will have no draft to go by
+                fast, deep = examples(alike, in_turn=False)
             cascades[basis] = cascade = Cascade.of(fast, deep)
             report[basis] = cascade.model_dump(exclude={"fits"})
             report[basis] |= {"fast": _quality(fast), "deep": _quality(deep)}
@@ -120,6 +124,9 @@ def _each(ask: Callable[[Item], Rehearsal | None], items: Sequence[Item]) -> lis
     def ask_and_hang_up(item: Item) -> Rehearsal | None:
         try:
             return ask(item)
+        except (ModelError, Refusal) as error:
+            tqdm.write(f"A question was left out: {error}", sys.stderr)
+            return None
         finally:
             connection.close()
 

@@ -1,5 +1,6 @@
 from agents.calculator import MOST_CORRECTIONS, correct_as_written
 from nexus.engines.base import Completion
+from nexus.engines.messages import Message
 from tests.support.endpoint import council
 
 
@@ -12,6 +13,12 @@ def test_a_model_goes_on_from_each_corrected_result():
     ask = going_on("12 * 35 = 400, so 400.", ". Then 420 + 18 = 448.", " in all.")
     answer = correct_as_written(ask, [], lambda _: False)
     assert answer.text == "12 * 35 = 420. Then 420 + 18 = 438 in all."
+
+
+def test_a_wrong_sum_that_is_quoted_from_a_document_stays_as_it_is():
+    said = "The invoice says 12 * $35 = $400."
+    invoice = [Message("user", "Robes: 12 x $35 = $400\n\nIs this right?")]
+    assert correct_as_written(going_on(said), invoice, lambda _: False).text == said
 
 
 def test_corrections_are_bounded():

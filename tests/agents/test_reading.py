@@ -47,6 +47,7 @@ def test_a_look_up_is_shown_its_sentence_with_the_exception_that_follows():
     ("question", "text", "examples"),
     [
         ("Explain the move to Dock Street.", MEMO, ()),
+        ("What are the rules on parking?", MEMO, ()),
         ("What was the copper price in March 2020?", TABLE, ()),
         ("What was the change in the price of zinc?", TABLE, CALCULATIONS),
         ("Was kostet ein Stellplatz?", "Das Büro zieht im Juni um. Parken kostet 4 Euro.", ()),
