@@ -46,7 +46,7 @@ _WANTS_A_SUM = re.compile(
     re.IGNORECASE,
 )
 _WANTS_MORE = re.compile(
-    r"\b(?:explain|describe|list|outline|compare|discuss|summar\w+|(?:tell|give) (?:me|us)|overview"
+    r"\b(?:explain|describe|(?<!what )list|outline|compare|discuss|summar\w+|(?:tell|give) (?:me|us)|overview"
     r"|in detail|steps|options|pros|all (?:of )?the|(?:main|key) points|differences? between"
     r"|what are (?:the|our|my)|what (?:does|do) .{1,60} say|how (?:does|do) .{1,60} work"
     r"|how (?:do|can|should) (?:I|we|you)|should (?:I|we)|(?:is|what's) (?:the|our) \w* ?policy"

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from agents.evidence import Evidence
 from agents.reading import Reading
+from memory.search import Hit
 from memory.terms import terms
 from nexus.engines.base import OPENING_TOKENS, Completion
 
@@ -25,7 +26,9 @@ def signals(question: str, evidence: Evidence, answer: Completion) -> Signals:
         "news": math.log1p(len(said - asked)),  # an echo of the question answers nothing
         "grounded": _share(said - asked, held),
     }
-    return found | (_of_reading(evidence.reading, said, asked) if evidence.reading else {})
+    if evidence.reading:
+        found |= _of_reading(evidence.reading, evidence.passages, said, asked)
+    return found
 
 
 def second_opinion(question: str, answer: str, earlier: str, confidence: float) -> Signals:
@@ -45,13 +48,19 @@ def _of_tokens(logprobs: Sequence[float]) -> Signals:
     }
 
 
-def _of_reading(reading: Reading, said: set[str], asked: set[str]) -> Signals:
+def _of_reading(reading: Reading, hits: Sequence[Hit], said: set[str], asked: set[str]) -> Signals:
     """The extractor and the model read apart, so it means much when they agree."""
     best, *others = reading.sentences
     pointed = set(terms(best.answer))
     agreement = _share(pointed - asked or pointed, said)
     rivals = [each.score for each in others if not pointed.intersection(terms(each.answer))]
+    passage = hits[best.passage].text
+    sentence = set(terms(passage[best.start : best.end]))
     return {
+        "asked_in_passage": _share(asked, set(terms(passage))),
+        "asked_in_sentence": _share(asked, sentence),
+        "said_in_sentence": _share(said, sentence),
+        "pointed_at_a_figure": float(any(map(str.isdigit, best.answer))),
         "relevance": reading.relevance,
         "certainty": max(min(best.certainty, FARTHEST), -FARTHEST),
         "lead": min(best.score - max(rivals, default=-math.inf), FARTHEST),

@@ -40,6 +40,7 @@ def meant(request, names, is_picked=False, cited=None):
         ("Compare leasing and buying.", ["x.pdf", "y.pdf"], None),
         ("What is the difference between the 2018 and 2019 sales in the report?", LIBRARY, None),
         ("What changed in the report after March?", ["x.pdf", "y.pdf"], None),
+        ("What is the difference between rent and costs in 2023?", ["rent.csv", "costs.csv"], None),
         ("What is the Magna Carta about?", ["x.pdf"], None),
     ],
 )
