@@ -74,8 +74,9 @@ class Scheduler:
             slot = self._cache.acquire(decoder.request.owner, decoder.tokens, spare)
             if slot is None:
                 return
-            if not decoder.generation.pieces:  # or it was pre-empted, and is finding its own cells
-                decoder.generation.usage.cached_tokens = len(slot.tokens)
+            usage = decoder.generation.usage
+            if not usage.completion_tokens:  # or it was pre-empted, and is finding its own cells
+                usage.cached_tokens = len(slot.tokens)
             self._waiting.remove(decoder)
             self._running[slot] = decoder
             self._due[slot] = self._tokens_read + len(self._unread(slot))

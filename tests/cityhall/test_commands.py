@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("hall")
 
 
 def test_ask_prints_the_cited_answer_as_plain_text_and_leaves_nothing(tmp_path, endpoint):
-    endpoint.script = council(draft="340 tents. \x1b]2;owned\x07")
+    endpoint.script = council(draft="340 tents. \x1b]lowned\x07")
     (tmp_path / "report.pdf").write_bytes(REPORT)
     result = cityhall("ask", "How many tents arrived?", "--file", tmp_path / "report.pdf")
 

@@ -28,6 +28,7 @@ def routes(patterns=None, prefix="/"):
 
 
 def fill(route, ids):
+    ids = ids | {"object_id": ids["team"]} if "/agents/team/" in route else ids
     return PARAMETER.sub(lambda name: str(ids[name[1]]), route)
 
 
@@ -41,7 +42,7 @@ def ids(api, owner, endpoint):
     thread = api.thread(project)
     run = api.ask(thread, f"How many tents did the depot receive, {SECRET}?")["id"]
     with owner.scope():
-        citizen = Citizen.objects.get(handle=SECRET).id
+        citizen = Citizen.objects.get(handle=SECRET)
         table = Table.objects.create(
             document_id=document, position=0, name=SECRET, columns=[], row_count=0
         )
@@ -57,7 +58,8 @@ def ids(api, owner, endpoint):
         "citizen": "thoth",
         "note": api.write_note(project, "thoth", "principle", f"Buy {SECRET}.")["id"],
         "number": 1,
-        "object_id": citizen,
+        "object_id": citizen.id,
+        "team": citizen.team_id,
         "app_label": "agents",
     }
 
@@ -71,8 +73,7 @@ def call(person, method, path):
 def test_no_url_shows_or_changes_another_organisations_things(ids, api, owner, outsider):
     history = api.chronicle(ids["thread"])
     absent = ids | {name: uuid4() for name in ("project", "document", "thread", "run", "object_id")}
-    absent["table"] = uuid4()
-    absent |= {"fact": uuid4(), "entity": uuid4()}
+    absent |= {name: uuid4() for name in ("table", "fact", "entity", "team")}
     walked = list(routes())
     assert len(walked) > 25
 

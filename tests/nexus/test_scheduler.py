@@ -73,7 +73,7 @@ def test_requests_that_arrive_together_read_their_prefix_once(engine, plain):
 def test_a_lead_that_continues_a_reply_reuses_it(engine, plain):
     opening = copying(max_tokens=6)
     begun = engine.start(opening).result().text
-    rest = engine.start(replace(opening, lead=f"{opening.lead} {begun}", max_tokens=10))
+    rest = engine.start(replace(opening, lead=begun, max_tokens=10))
 
     assert rest.result().logprobs == pytest.approx(plain.logprobs[6:], abs=TOLERANCE)
     assert rest.usage.cached_tokens == rest.usage.prompt_tokens - 1
