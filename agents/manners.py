@@ -12,6 +12,7 @@ from agents.reading import QUESTION_LENGTH, excerpts
 
 SAY_SO = "If the documents do not say, say so."
 SHOW_THE_SUM = "If this needs a calculation, write it out with an equals sign."
+WORK_IT_OUT = "Reason briefly, write out each sum, and end with the answer."
 
 LOOK_UPS = (
     Exchange(
@@ -45,6 +46,7 @@ _WANTS_A_SUM = re.compile(
     r"|how m(?:uch|any)(?: \w+)? (?:more|less|fewer|higher|lower|longer))\b",
     re.IGNORECASE,
 )
+_WANTS_A_FIGURE = re.compile(r"\bhow (?:many|much|long|old|far)\b|\bpercent", re.IGNORECASE)
 _WANTS_MORE = re.compile(
     r"\b(?:explain|describe|(?<!what )list|outline|compare|discuss|summar\w+|(?:tell|give) (?:me|us)|overview"
     r"|in detail|steps|options|pros|all (?:of )?the|(?:main|key) points|differences? between"
@@ -71,12 +73,20 @@ def kind_of(question: str, evidence: Evidence) -> Kind:
     return "open" if is_open else "look-up"
 
 
+def _is_a_word_problem(question: str) -> bool:
+    text = clip(question, 4 * QUESTION_LENGTH)
+    has_figures = len(re.findall(r"\d[\d,.]*", text)) > 1
+    return has_figures and bool(_WANTS_A_FIGURE.search(text) or _WANTS_A_SUM.search(text))
+
+
 def plainly(question: str, evidence: Evidence) -> Manner:
     return Manner(question, list(map(quoted, evidence.passages)))
 
 
 def manner_of(question: str, evidence: Evidence) -> Manner:
     whole, reading = plainly(question, evidence), evidence.reading
+    if not evidence.passages and _is_a_word_problem(question):
+        return Manner(f"{question}\n{WORK_IT_OUT}", [])
     kind = kind_of(question, evidence)
     if kind == "sum":  # only small models have a reader, and only they need examples
         return Manner(f"{question}\n{SHOW_THE_SUM}", whole.sources, CALCULATIONS if reading else ())

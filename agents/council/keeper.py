@@ -6,13 +6,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from agents.calculator import own_slip
 from agents.citations import cite
 from agents.drafting import Draft, is_vouched_for
 from agents.grounds import Grounds
 from agents.notebooks.briefing import recollections
 from agents.prompts import build_prompt, clip
 from agents.sitting import Sitting
-from agents.verification.arithmetic import first_slip
 from agents.verification.findings import UNKNOWN, Finding
 from agents.verification.syntax import syntax_error
 from agents.wording import stems
@@ -49,7 +49,7 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
         feedback = _about_figures(untraced)
         return Review(verdict="revise", score=WORTH["revise"], feedback=feedback, is_enforced=True)
     if check_figures:
-        feedback = _fault_in_sums(draft) or _fault_in_subject(sitting, draft, grounds)
+        feedback = _fault_in_sums(sitting, draft) or _fault_in_subject(sitting, draft, grounds)
     else:
         feedback = syntax_error(draft.text) or _fault_in_order(draft)
     if feedback:
@@ -101,8 +101,8 @@ def _about_figures(untraced: list[Finding]) -> str:
     return " ".join([*faults, "Copy each figure exactly from the sources, or show its sum."])
 
 
-def _fault_in_sums(draft: Draft) -> str:
-    slip = first_slip(draft.text)
+def _fault_in_sums(sitting: Sitting, draft: Draft) -> str:
+    slip = own_slip(draft.text, "\n".join([sitting.question, *(hit.text for hit in draft.sources)]))
     return (
         f"A sum is wrong: {draft.text[slip.start : slip.end]} should be {slip.correct}."
         if slip
