@@ -3,6 +3,7 @@
 Small models follow examples far better than rules. These are a fixed prefix, so they are cached.
 """
 
+import math
 import re
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from agents.evidence import Evidence
 from agents.prompts import Exchange, Source, clip, quoted
 from agents.reading import QUESTION_LENGTH, excerpts
 
+MARGIN = 6  # behind a sure answer, a sentence that scores this much less only distracts
 SAY_SO = "If the documents do not say, say so."
 SHOW_THE_SUM = "If this needs a calculation, write it out with an equals sign."
 WORK_IT_OUT = "Reason briefly, write out each sum, and end with the answer."
@@ -48,7 +50,8 @@ _WANTS_A_SUM = re.compile(
 )
 _WANTS_A_FIGURE = re.compile(r"\bhow (?:many|much|long|old|far)\b|\bpercent", re.IGNORECASE)
 _WANTS_MORE = re.compile(
-    r"\b(?:explain|describe|(?<!what )list|outline|compare|discuss|summar\w+|(?:tell|give) (?:me|us)|overview"
+    r"\b(?:explain|describe|(?<!what )list|outline|compare|discuss|summar\w+|overview"
+    r"|(?:tell|give) (?:me|us)"
     r"|in detail|steps|options|pros|all (?:of )?the|(?:main|key) points|differences? between"
     r"|what are (?:the|our|my)|what (?:does|do) .{1,60} say|how (?:does|do) .{1,60} work"
     r"|how (?:do|can|should) (?:I|we|you)|should (?:I|we)|(?:is|what's) (?:the|our) \w* ?policy"
@@ -84,14 +87,21 @@ def plainly(question: str, evidence: Evidence) -> Manner:
 
 
 def manner_of(question: str, evidence: Evidence) -> Manner:
-    whole, reading = plainly(question, evidence), evidence.reading
     if not evidence.passages and _is_a_word_problem(question):
         return Manner(f"{question}\n{WORK_IT_OUT}", [])
-    kind = kind_of(question, evidence)
-    if kind == "sum":  # only small models have a reader, and only they need examples
-        return Manner(f"{question}\n{SHOW_THE_SUM}", whole.sources, CALCULATIONS if reading else ())
-    if kind == "open" or not reading or not reading.is_legible:
+    kind, reading = kind_of(question, evidence), evidence.reading
+    whole = plainly(question, evidence)
+    if kind == "sum":
+        whole = whole._replace(question=f"{question}\n{SHOW_THE_SUM}")
+    if kind == "open" or not reading:  # only small models have a reader, or need examples
         return whole
-    sources = [Source(*each, is_excerpt=True) for each in excerpts(reading, evidence.passages)]
-    caution = "" if reading.is_sure else f"\n{SAY_SO}"
+    if kind == "sum":
+        shown = excerpts(reading, evidence.passages, math.inf) if reading.is_legible else []
+        sources = [Source(*each) for each in shown] or whole.sources
+        return Manner(whole.question, sources, CALCULATIONS)
+    if not reading.is_legible:
+        return whole
+    margin, caution = (MARGIN, "") if reading.is_sure else (math.inf, f"\n{SAY_SO}")
+    shown = excerpts(reading, evidence.passages, margin)
+    sources = [Source(*each, is_excerpt=True) for each in shown]
     return Manner(f"Question: {question}{caution}", sources, LOOK_UPS)

@@ -4,7 +4,6 @@ A small model copies an answer out of whatever it is shown, and reading is most 
 is shown nothing that does not bear on the question, and for a look-up only the best sentences.
 """
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -22,7 +21,6 @@ RELEVANT = -2.5  # from the ranker
 SURE, EMPHATIC = 0, 3  # from the extractor, which follows a paraphrase better
 RANKER_WEIGHT, SEARCH_WEIGHT = 0.5, 20
 MOST_SENTENCES = 5
-MARGIN = 6  # behind a sure answer, a sentence this much weaker only distracts
 
 # Such a sentence qualifies the one before it, or means nothing without it.
 LEANS_BACK = re.compile(
@@ -90,9 +88,9 @@ def read(queries: Sequence[str], hits: Sequence[Hit]) -> Reading | None:
     )
 
 
-def excerpts(reading: Reading, hits: Sequence[Hit]) -> list[tuple[Hit, str]]:
-    """The best sentences, by passage."""
-    least = reading.sentences[0].score - MARGIN if reading.is_sure else -math.inf
+def excerpts(reading: Reading, hits: Sequence[Hit], margin: float) -> list[tuple[Hit, str]]:
+    """The sentences that score within `margin` of the best, by passage."""
+    least = reading.sentences[0].score - margin
     chosen = [each for each in reading.sentences if each.score >= least]
     shown = []
     for number in dict.fromkeys(sentence.passage for sentence in chosen):

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from nexus.lineup import Tier
 
-RIDGE = 8.0  # on standardised signals: a prior of about a third of a unit of log-odds for each
+RIDGE = 5.0  # on standardised signals: a prior of about half a unit of log-odds for each
 NEWTON_STEPS = 25
 FOLDS = 5
 THRESHOLDS = [step / 20 for step in range(1, 20)]

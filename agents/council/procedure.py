@@ -7,17 +7,20 @@ prophecy, for which nothing waits
 
 from dataclasses import replace
 
+from django.conf import settings
+
 from agents.citations import uncite
 from agents.council import longform, oracle, parts, rounds, splitting
 from agents.council.asks import compound
 from agents.council.rounds import Commission
-from agents.council.routing import choose_route
+from agents.council.routing import RESEARCH, choose_route
 from agents.drafting import Task, first_tier, task_of
 from agents.evidence import GATHER, find
 from agents.notebooks.briefing import brief
 from agents.prompts import clip
 from agents.roster import Roster
 from agents.sitting import Outcome, Procedure, Sitting
+from nexus.lineup import Tier
 from projects.events import Plan
 
 ORACLE = "sibyl"
@@ -25,11 +28,14 @@ KNOWN_LENGTH = 2400  # characters of an earlier part's answer that a later part 
 
 
 def opening(roster: Roster) -> list[Plan]:
-    hers = {"citizen": ORACLE, "tier": roster[ORACLE].tier}
-    return [
-        GATHER.model_copy(update=hers | {"title": "Search and choose who answers"}),
-        Plan(key="prophecy", kind="prophecy", title="Prophesy").model_copy(update=hers),
-    ]
+    tier = roster[ORACLE].tier
+    title = "Search and choose who answers"
+    first = GATHER.model_copy(update={"citizen": ORACLE, "tier": tier, "title": title})
+    return [first] if settings.MODELS.is_small(tier) else [first, _prophecy(tier)]
+
+
+def _prophecy(tier: Tier) -> Plan:
+    return Plan(key="prophecy", kind="prophecy", title="Prophesy", citizen=ORACLE, tier=tier)
 
 
 def convene(sitting: Sitting) -> Outcome:
@@ -40,7 +46,17 @@ def convene(sitting: Sitting) -> Outcome:
         assigned = Outcome(f"The problem has {len(several.asks)} parts.", then=then)
     else:
         assigned = _assign(sitting, "", task_of(sitting))
-    return replace(assigned, summary=f"{briefed.summary} {assigned.summary}", output=briefed.output)
+    # On a CPU a prophecy takes its time from the answer: much of a look-up, little of a plan.
+    is_long = len(assigned.then) > 1 or any(
+        each.brief["field"] != RESEARCH for each in assigned.then
+    )
+    aside = [_prophecy(sitting.tier)] if is_long and settings.MODELS.is_small(sitting.tier) else []
+    return replace(
+        assigned,
+        summary=f"{briefed.summary} {assigned.summary}",
+        output=briefed.output,
+        then=[*assigned.then, *aside],
+    )
 
 
 def take_up(sitting: Sitting) -> Outcome:

@@ -44,12 +44,8 @@ class Slip(NamedTuple):
     correct: str
 
 
-def first_slip(text: str, finished: bool = True) -> Slip | None:
-    """Until the text is `finished`, a result is judged only once enough has followed it."""
-    return next(slips(text, finished), None)
-
-
 def slips(text: str, finished: bool = True) -> Iterator[Slip]:
+    """Until the text is `finished`, a result is judged only once enough has followed it."""
     if not re.search("[=≈]|equals|approx", text):
         return
     text = without_code(text)
