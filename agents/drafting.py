@@ -157,8 +157,8 @@ def attempt(
     cut_short: Callable[[Completion], bool] = lambda _: False,
 ) -> Attempt:
     """The part of writing that needs no run, and so can be rehearsed to fit a confidence."""
-    if task.form == "answer" and not afterword:
-        manner = manner_of(task.question, task.evidence)
+    if task.form == "answer":
+        manner = manner_of(task.question, task.evidence, is_revision=bool(afterword))
     else:
         manner = plainly(task.question, task.evidence)
     prompt = build_prompt(

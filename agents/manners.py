@@ -86,7 +86,7 @@ def plainly(question: str, evidence: Evidence) -> Manner:
     return Manner(question, list(map(quoted, evidence.passages)))
 
 
-def manner_of(question: str, evidence: Evidence) -> Manner:
+def manner_of(question: str, evidence: Evidence, *, is_revision: bool = False) -> Manner:
     if not evidence.passages and _is_a_word_problem(question):
         return Manner(f"{question}\n{WORK_IT_OUT}", [])
     kind, reading = kind_of(question, evidence), evidence.reading
@@ -101,7 +101,8 @@ def manner_of(question: str, evidence: Evidence) -> Manner:
         return Manner(whole.question, sources, CALCULATIONS)
     if not reading.is_legible:
         return whole
-    margin, caution = (MARGIN, "") if reading.is_sure else (math.inf, f"\n{SAY_SO}")
+    margin = MARGIN if reading.is_sure and not is_revision else math.inf
+    caution = "" if reading.is_sure else f"\n{SAY_SO}"
     shown = excerpts(reading, evidence.passages, margin)
     sources = [Source(*each, is_excerpt=True) for each in shown]
     return Manner(f"Question: {question}{caution}", sources, LOOK_UPS)

@@ -4,9 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.verification.arithmetic import first_slip
+from agents.verification.arithmetic import slips
 from agents.verification.expressions import expressions, in_full
 from memory.figures import figures
+
+
+def first_slip(text, finished=True):
+    return next(slips(text, finished), None)
 
 
 def calculate(text):
