@@ -22,6 +22,8 @@ from nexus.engines.base import Completion, Engine
 from nexus.engines.messages import Message
 from nexus.lineup import Tier
 
+# A fit knows only questions that have an answer. This is the most where the reader finds none.
+FAR_FETCHED = 0.3
 JUDGED_AFTER = 400  # characters; a long draft that is unsure by then is not worth finishing
 ACKNOWLEDGE = 'Confirm what I told you, in one short sentence that begins with "Noted:".'
 
@@ -38,12 +40,20 @@ class Task(BaseModel):
 
     @property
     def basis(self) -> Basis | None:
-        """Which fit speaks for its answer. None was made on sums or explanations from documents."""
+        """Which fit speaks for its answer. From documents, one was made only on look-ups."""
         if self.form == "composition":
             return None
         if not self.evidence.passages:
             return "general"
-        return "sourced" if kind_of(self.question, self.evidence) == "look-up" else None
+        is_legible = not self.evidence.reading or self.evidence.reading.is_legible
+        is_a_look_up = kind_of(self.question, self.evidence) == "look-up"
+        return "sourced" if is_a_look_up and is_legible else None
+
+    @property
+    def seems_unanswerable(self) -> bool:
+        """Asked for the treasurer, a small model names whoever the passage does, and is sure."""
+        reading = self.evidence.reading
+        return self.basis == "sourced" and reading is not None and reading.finds_no_answer
 
 
 class Draft(BaseModel):
@@ -52,6 +62,7 @@ class Draft(BaseModel):
     confidence: float | None
     calibrated: bool = False
     threshold: float = CONFIDENT
+    is_far_fetched: bool = False  # the reader found no answer in its sources
     truncated: bool
     sources: list[Hit]
     author: str
@@ -132,10 +143,12 @@ def write(
         afterword=afterword,
         cut_short=is_hopeless,
     )
+    confidence = confidence_in(answer)
     return Draft(
         text=answer.text,
         tier=tier,
-        confidence=confidence_in(answer),
+        confidence=min(confidence or 1, FAR_FETCHED) if task.seems_unanswerable else confidence,
+        is_far_fetched=task.seems_unanswerable,
         calibrated=cascade is not None,
         threshold=threshold,
         truncated=answer.truncated,
@@ -167,7 +180,7 @@ def attempt(
         manner.question,
         notes=notes,
         sources=manner.sources,
-        history=history or manner.examples,  # earlier turns set the manner, and are already cached
+        history=manner.turns(history),
         afterword=afterword,
     )
     ask = partial(ask, max_tokens=min(prompt.max_tokens, task.max_tokens or prompt.max_tokens))

@@ -70,9 +70,11 @@ def weigh(queries: Sequence[str], hits: list[Hit], *, picked: bool) -> Evidence:
     reading = read(queries, hits) if hits and settings.MODELS.has_reader else None
     if reading is None:
         return Evidence(passages=related)
-    is_overruled = asked_for or (related and (least == FAINT or not reading.is_legible))
-    if reading.finds_something or is_overruled:
+    if reading.finds_something or asked_for or (related and least == FAINT):
         return Evidence(passages=hits, reading=reading)
+    knows_the_words = settings.MODELS.reader().knows_the_words
+    if unjudged := [hit for hit in related if not knows_the_words(hit.text)]:
+        return Evidence(passages=unjudged, reading=read(queries, unjudged))
     return Evidence(passages=[], set_aside=related)
 
 

@@ -5,6 +5,7 @@ Small models follow examples far better than rules. These are a fixed prefix, so
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from agents.evidence import Evidence
@@ -66,6 +67,12 @@ class Manner(NamedTuple):
     question: str
     sources: list[Source]
     examples: tuple[Exchange, ...] = ()
+
+    def turns(self, history: Sequence[Exchange]) -> Sequence[Exchange]:
+        """A thread's own turns set the manner and are cached, but do not teach a model to sum."""
+        if self.examples is CALCULATIONS:
+            return [*history[-2:], *self.examples]
+        return history or self.examples
 
 
 def kind_of(question: str, evidence: Evidence) -> Kind:

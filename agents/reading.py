@@ -18,7 +18,7 @@ from memory.splitting import SENTENCE_END
 QUESTION_LENGTH = 300  # characters
 # Log-odds, chosen on squad2's tuning half and checked on hotpotqa and on tatqa's.
 RELEVANT = -2.5  # from the ranker
-SURE, EMPHATIC = 0, 3  # from the extractor, which follows a paraphrase better
+ABSENT, SURE, EMPHATIC = -6, 0, 3  # from the extractor, which follows a paraphrase better
 RANKER_WEIGHT, SEARCH_WEIGHT = 0.5, 20
 MOST_SENTENCES = 5
 
@@ -48,6 +48,10 @@ class Reading(BaseModel):
     @property
     def finds_something(self) -> bool:
         return self.relevance >= RELEVANT or self.sentences[0].certainty >= EMPHATIC
+
+    @property
+    def finds_no_answer(self) -> bool:
+        return all(sentence.certainty < ABSENT for sentence in self.sentences)
 
     @property
     def is_sure(self) -> bool:

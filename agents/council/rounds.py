@@ -14,7 +14,7 @@ from agents.council.routing import RESEARCH
 from agents.drafting import Draft, Task, needs_deeper, task_of, write
 from agents.evidence import GATHER, Evidence
 from agents.notebooks.briefing import Briefing
-from agents.publishing import FROM_NOTEBOOK, reply_from
+from agents.publishing import DOUBTFUL, FROM_NOTEBOOK, reply_from
 from agents.sitting import Outcome, Output, Sitting
 from memory.search import Hit
 from nexus.engines.messages import Message
@@ -23,6 +23,7 @@ from projects.events import Plan, Reply, within
 
 REVIEWER = "nyx"
 UNSOURCED = "No document supports this answer. Any facts in it are the model's general knowledge."
+UNANSWERED = "No passage plainly answers this question, so the answer is only the model's guess."
 WITHHELD = "The Council could not reach an answer that it can stand behind."
 
 _OPENS_BY_DECLINING = re.compile(  # in a first sentence that has no citation
@@ -179,6 +180,8 @@ def _reply(sitting: Sitting, written: Draft, judged: Review, brief: Brief) -> Re
     reply = reply_from(sitting, written, check_figures=brief.field == RESEARCH)
     if judged.verdict == "revise" and not judged.is_enforced:
         reply.notices.append(f"{reviewer} still objects. {judged.feedback}")
+        reply.confidence = reply.confidence and min(reply.confidence, DOUBTFUL)
+        reply.calibrated = False
     if judged.score is None:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")
     is_question = not sitting.output_of(GATHER.key, Briefing).needs_no_answer
@@ -186,6 +189,9 @@ def _reply(sitting: Sitting, written: Draft, judged: Review, brief: Brief) -> Re
     if is_question and brief.field == RESEARCH and not is_supported:
         reply.abstained = True
         reply.notices.append(UNSOURCED)
+    elif written.is_far_fetched and FROM_NOTEBOOK not in reply.notices:
+        reply.abstained = True
+        reply.notices.append(UNANSWERED)
     # Having said that it cannot answer, a model often goes on to quote what it did find.
     reply.abstained |= brief.field == RESEARCH and bool(_OPENS_BY_DECLINING.match(reply.answer))
     return reply

@@ -6,6 +6,7 @@ import pytest
 from django.test import override_settings
 
 from agents.confidence.signals import signals
+from agents.drafting import Task
 from agents.evidence import Evidence, weigh
 from agents.manners import CALCULATIONS, LOOK_UPS, manner_of
 from cityhall.home import Home
@@ -68,6 +69,15 @@ def test_open_questions_tables_and_other_languages_are_shown_whole(question, tex
 )
 def test_a_passage_is_evidence_only_if_it_may_hold_the_answer(question, score, is_evidence):
     assert bool(evidence(question, score=score).passages) == is_evidence
+
+
+@pytest.mark.parametrize(
+    ("question", "is_absent"), [("What does lunch cost?", True), ("What does parking cost?", False)]
+)
+def test_a_passage_on_the_subject_may_still_lack_the_answer(question, is_absent):
+    hit = Hit(document=uuid4(), name="staff.txt", page=None, text=MEMO, score=0.6)
+    task = Task(question=question, evidence=weigh([question], [hit], picked=True))
+    assert task.seems_unanswerable == is_absent
 
 
 def test_signals_tell_the_extractors_answer_from_another_and_from_an_echo():
