@@ -16,6 +16,7 @@ from agents.reading import Reading, read
 from agents.sitting import Outcome, Sitting
 from memory.models import Document
 from memory.search import Hit, search
+from memory.terms import terms
 from projects.events import Plan
 from projects.models import Project
 from projects.tenancy import tenant
@@ -24,6 +25,7 @@ GATHER = Plan(key="gather", kind="gather", title="Search the library")
 
 PASSAGES = 3
 RELATED = 0.3  # the score under which a passage is taken to be about something else
+CLOSE = 0.45  # as "Which metal is cheapest?" is to a table of copper and zinc
 FAINT = 0.12  # enough for "How much holiday do I get?", which no general knowledge can answer
 PATIENCE = timedelta(seconds=20)  # people upload a file and ask about it straight away
 _ABOUT_THE_LIBRARY = re.compile(
@@ -72,10 +74,16 @@ def weigh(queries: Sequence[str], hits: list[Hit], *, picked: bool) -> Evidence:
         return Evidence(passages=related)
     if reading.finds_something or asked_for or (related and least == FAINT):
         return Evidence(passages=hits, reading=reading)
-    knows_the_words = settings.MODELS.reader().knows_the_words
-    if unjudged := [hit for hit in related if not knows_the_words(hit.text)]:
+    if unjudged := [hit for hit in related if _is_beyond_the_reader(hit, question, reading)]:
         return Evidence(passages=unjudged, reading=read(queries, unjudged))
     return Evidence(passages=[], set_aside=related)
+
+
+def _is_beyond_the_reader(hit: Hit, question: str, reading: Reading) -> bool:
+    """A table or another language, which seems to be on the subject."""
+    shares_a_word = not set(terms(question)).isdisjoint(terms(f"{hit.heading} {hit.text}"))
+    is_promising = shares_a_word or hit.score >= CLOSE or reading.is_sure
+    return is_promising and not settings.MODELS.reader().knows_the_words(hit.text)
 
 
 def _is_asked_for(hit: Hit, question: str) -> bool:

@@ -40,6 +40,7 @@ class Review(BaseModel):
     score: float | None  # 0 to 1; None if the model's verdict could not be read
     feedback: str = ""
     is_enforced: bool = False  # publication removes the fault, and says so itself
+    is_unanswered: bool = False  # the sources lack what was asked for
 
 
 def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
@@ -48,8 +49,10 @@ def review(sitting: Sitting, draft: Draft, *, check_figures: bool) -> Review:
     if check_figures and (untraced := grounds.untraced):
         feedback = _about_figures(untraced)
         return Review(verdict="revise", score=WORTH["revise"], feedback=feedback, is_enforced=True)
+    if check_figures and (lack := _fault_in_subject(sitting, draft, grounds)):
+        return Review(verdict="revise", score=WORTH["revise"], feedback=lack, is_unanswered=True)
     if check_figures:
-        feedback = _fault_in_sums(sitting, draft) or _fault_in_subject(sitting, draft, grounds)
+        feedback = _fault_in_sums(sitting, draft)
     else:
         feedback = syntax_error(draft.text) or _fault_in_order(draft)
     if feedback:

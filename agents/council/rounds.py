@@ -182,6 +182,7 @@ def _reply(sitting: Sitting, written: Draft, judged: Review, brief: Brief) -> Re
         reply.notices.append(f"{reviewer} still objects. {judged.feedback}")
         reply.confidence = reply.confidence and min(reply.confidence, DOUBTFUL)
         reply.calibrated = False
+        reply.abstained |= judged.is_unanswered
     if judged.score is None:
         reply.notices.append(f"{reviewer}'s verdict could not be read, so this is unreviewed.")
     is_question = not sitting.output_of(GATHER.key, Briefing).needs_no_answer

@@ -146,6 +146,13 @@ def test_a_count_of_the_wrong_thing_goes_back(api, thread, endpoint):
     assert "about stoves" in endpoint.asked("revision")[0].text
 
 
+def test_a_count_of_the_wrong_thing_that_survives_revision_is_no_answer(api, thread, endpoint):
+    said = Says(["The depot received 340 tents."], confidence=0.99)
+    endpoint.script = council(draft=said, revision=said)
+    run = api.ask(thread, "How many stoves did the depot receive?")
+    assert (run["abstained"], run["confidence"]) == (True, 0.2)
+
+
 def test_a_plan_whose_step_waits_for_itself_goes_back(api, endpoint):
     plan = "1. Pack. (Depends on: none)\n2. Move. (Depends on: {})"
     endpoint.script = council(route="planning", draft=plan.format(2), revision=plan.format(1))
