@@ -5,6 +5,7 @@ from functools import cached_property
 
 from agents.citations import draws_on, source_of
 from agents.drafting import Draft
+from agents.evidence import RELATED
 from agents.notebooks.briefing import recollections
 from agents.sitting import Sitting
 from agents.verification.findings import Finding
@@ -15,8 +16,7 @@ from memory.search import Hit
 from projects.events import Citation
 
 EARLIER_TURNS = 5  # whose questions and cited passages a follow-up may draw on
-RELATED = 0.3  # a search score at which a bare figure is taken to come from the passage
-CLOSE = 0.6  # one at which any answer is
+CLOSE = 0.6  # a search score at which any answer is taken to come from the passage
 
 _ASKS_FOR_A_PLAN = re.compile(
     r"^\W*(?:please )?plan\b|\b(?:make|draft|write|create|draw up|propose|suggest|give me) "

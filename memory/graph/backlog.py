@@ -10,13 +10,14 @@ from django.db.models import Count, F, Min, QuerySet
 
 from memory.graph.records import Bookmark, Extraction, Outcome
 from memory.models import Corpus, Document, Passage
+from memory.readers.formats import READERS
 from projects import jobs
 from projects.errors import Forbidden, Refusal
 from projects.models import Job, Membership
 
 HIGHEST_CAP = 1_000_000
 # Their rows are no sentences, so no fact could be quoted from them.
-TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".ods")
+TABLES = tuple(ending for ending, reader in READERS.items() if reader in ("excel", "delimited"))
 
 Status = Outcome.Status
 
