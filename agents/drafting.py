@@ -96,7 +96,9 @@ def first_tier(sitting: Sitting, author: Member, task: Task) -> Tier:
     """The fast model is passed over where its drafts were found seldom to stand."""
     if author.tier == "deep" or sitting.roster.threshold is not None:
         return author.tier
-    basis = "general" if task.seems_unanswerable else task.basis or "general"
+    # Where the extractor hesitates, five in six of the fast model's drafts fall.
+    reading = task.evidence.reading
+    basis = "general" if reading and not reading.is_emphatic else task.basis or "general"
     cascade = cascade_for(sitting.run.organisation_id, basis)
     return cascade.starts_on if cascade and settings.MODELS.has_deeper_model else "fast"
 

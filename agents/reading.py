@@ -21,6 +21,7 @@ RELEVANT = -2.5  # from the ranker
 ABSENT, SURE, EMPHATIC = -6, 0, 3  # from the extractor, which follows a paraphrase better
 RANKER_WEIGHT, SEARCH_WEIGHT = 0.5, 20
 MOST_SENTENCES = 5
+EXCERPT_LENGTH = 900  # characters, unless the best two alone have more
 
 # Such a sentence qualifies the one before it, or means nothing without it.
 LEANS_BACK = re.compile(
@@ -47,7 +48,11 @@ class Reading(BaseModel):
 
     @property
     def finds_something(self) -> bool:
-        return self.relevance >= RELEVANT or self.sentences[0].certainty >= EMPHATIC
+        return self.relevance >= RELEVANT or self.is_emphatic
+
+    @property
+    def is_emphatic(self) -> bool:
+        return self.sentences[0].certainty >= EMPHATIC
 
     @property
     def finds_no_answer(self) -> bool:
@@ -96,6 +101,8 @@ def excerpts(reading: Reading, hits: Sequence[Hit], margin: float) -> list[tuple
     """The sentences that score within `margin` of the best, by passage."""
     least = reading.sentences[0].score - margin
     chosen = [each for each in reading.sentences if each.score >= least]
+    while len(chosen) > 2 and sum(each.end - each.start for each in chosen) > EXCERPT_LENGTH:
+        chosen.pop()
     shown = []
     for number in dict.fromkeys(sentence.passage for sentence in chosen):
         spans = sorted((each.start, each.end) for each in chosen if each.passage == number)
